@@ -1,0 +1,64 @@
+package dev.tidemark.dbt;
+
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.Diagnostic;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.immutables.value.Value;
+
+/** The enabled nodes of a dbt project and its packages. */
+@Value.Immutable
+public interface DbtProject {
+    /** The root project's name. */
+    String name();
+
+    /** The manifest's {@code adapter_type}. */
+    Optional<String> adapterType();
+
+    /** The version of dbt that wrote the manifest. */
+    Optional<String> dbtVersion();
+
+    /** Models, sources, seeds and snapshots by {@code unique_id}. */
+    Map<String, DbtNode> nodes();
+
+    /** The ids of the nodes that stand for no relation of ours: tests, hooks, analyses and disabled nodes. */
+    Set<String> otherNodeIds();
+
+    /** What was odd or missing in the artifacts. */
+    List<Diagnostic> diagnostics();
+
+    /** The node with this {@code unique_id}. */
+    default Optional<DbtNode> node(String uniqueId) {
+        return Optional.ofNullable(nodes().get(uniqueId));
+    }
+
+    /** The models, in order of id. */
+    default List<DbtNode> models() {
+        return nodes().values().stream()
+                .filter(node -> node.type() == NodeType.MODEL)
+                .sorted(Comparator.comparing(DbtNode::uniqueId))
+                .toList();
+    }
+
+    /**
+     * The one model with this {@code unique_id}, selector or name.
+     *
+     * @throws InvalidInputException if there is none, or more than one
+     */
+    default DbtNode select(String model) {
+        return ModelSelection.select(this, model);
+    }
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableDbtProject.Builder {
+        Builder() {}
+    }
+}

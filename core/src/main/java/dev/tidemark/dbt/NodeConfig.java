@@ -1,0 +1,44 @@
+package dev.tidemark.dbt;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** The parts of a node's resolved config that bear on incremental builds. */
+@Value.Immutable
+public interface NodeConfig {
+    /** {@code unique_key}, as a list of the column names or expressions written there. */
+    List<String> uniqueKey();
+
+    /** {@code incremental_strategy}, which may name a custom one. */
+    Optional<String> incrementalStrategy();
+
+    /** {@code incremental_predicates}. */
+    List<String> incrementalPredicates();
+
+    /** {@code on_schema_change}. */
+    Optional<String> onSchemaChange();
+
+    /** {@code event_time}. */
+    Optional<String> eventTime();
+
+    /** {@code file_format}. */
+    Optional<String> fileFormat();
+
+    /** The SQL of the pre-hooks and post-hooks, with its Jinja unrendered. */
+    List<String> hooks();
+
+    /** Every other entry whose value is a string, a number or a boolean, such as {@code batch_size}. */
+    Map<String, String> otherScalars();
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableNodeConfig.Builder {
+        Builder() {}
+    }
+}

@@ -1,0 +1,103 @@
+package dev.tidemark.dialect;
+
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.DbtAdapter;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Layout;
+import dev.tidemark.model.Relation;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.model.TypeFamily;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A warehouse's SQL and the behaviour of its dbt adapter. Implementations are stateless and safe to share between
+ * threads. Arguments named {@code sql} are SQL expressions, already quoted. Methods added later have defaults.
+ */
+public interface Dialect {
+    /** The warehouse's name for people, such as {@code Snowflake}. */
+    String displayName();
+
+    /** The manifests' {@code adapter_type} values whose SQL this is. */
+    Set<String> adapterTypes();
+
+    /** How its text is split into tokens. */
+    Set<SyntaxFeature> syntax();
+
+    /** The name as the warehouse compares it: two identifiers name the same thing when this is equal. */
+    String fold(Identifier identifier);
+
+    /** Whether the word, in any letter case, needs quotes to serve as a name. */
+    boolean isReserved(String word);
+
+    /** The name in SQL, quoted only when it needs to be. */
+    default String sql(Identifier identifier) {
+        String text = identifier.text();
+        boolean bare =
+                StandardSql.isPlainWord(text) && fold(Identifier.plain(text)).equals(fold(identifier));
+        if (bare && !isReserved(text)) {
+            return text;
+        }
+        String quote = syntax().contains(SyntaxFeature.BACKTICK_IDENTIFIERS) ? "`" : "\"";
+        // Quotes make the case exact, so an unquoted reserved word must be spelled the way it is stored.
+        return quote + (bare ? fold(identifier) : text).replace(quote, quote + quote) + quote;
+    }
+
+    /** The relation in SQL, each part quoted only when it needs to be. */
+    default String sql(Relation relation) {
+        return relation.parts().stream().map(this::sql).collect(Collectors.joining("."));
+    }
+
+    /** A string literal holding exactly this text. */
+    default String stringLiteral(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** The family of a type name such as {@code decimal(10,2)}, in any letter case. */
+    default TypeFamily typeFamily(String dataType) {
+        return StandardSql.typeFamily(dataType);
+    }
+
+    /** The family of the column's type; {@code UNKNOWN} when it has none. */
+    default TypeFamily typeFamily(ColumnInfo column) {
+        return column.dataType().map(this::typeFamily).orElse(TypeFamily.UNKNOWN);
+    }
+
+    /** A date or timestamp that many days earlier, of the same type. */
+    String minusDays(String sql, int days);
+
+    /** A condition that holds when the two are equal or both NULL. */
+    default String nullSafeEquals(String leftSql, String rightSql) {
+        return leftSql + " is not distinct from " + rightSql;
+    }
+
+    /** The strategies that this adapter offers. One whose support is in doubt, for want of a version, is included. */
+    Set<Strategy> strategies(DbtAdapter adapter);
+
+    /** Whether {@code insert_overwrite} is known to replace only the partitions that a run selects. */
+    default boolean overwritesSinglePartitions(DbtAdapter adapter) {
+        return false;
+    }
+
+    /** Whether the strategy is known to treat two NULLs in a key column as the same key. */
+    default boolean matchesNullKeys(DbtAdapter adapter, Strategy strategy) {
+        return false;
+    }
+
+    /** Config entries that the adapter needs for this strategy beyond the usual ones, as names and string values. */
+    default Map<String, String> requiredConfig(DbtAdapter adapter, Strategy strategy) {
+        return Map.of();
+    }
+
+    /** The model config that sets {@link Layout#clusterBy()}. */
+    default String clusterConfigName() {
+        return "cluster_by";
+    }
+
+    /** What the warehouse offers for keeping any query's result fresh, such as {@code dynamic table}. */
+    default Optional<String> selfRefreshingRelation() {
+        return Optional.empty();
+    }
+}

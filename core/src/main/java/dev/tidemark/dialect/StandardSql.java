@@ -1,0 +1,55 @@
+package dev.tidemark.dialect;
+
+import dev.tidemark.model.TypeFamily;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The names and types that most warehouses share. */
+final class StandardSql {
+    private static final Pattern PLAIN_WORD = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+    private static final Pattern TYPE =
+            Pattern.compile("\\s*([a-z_0-9]+)\\s*(?:\\(\\s*\\d+\\s*(?:,\\s*(\\d+)\\s*)?\\))?");
+
+    private StandardSql() {}
+
+    static boolean isPlainWord(String text) {
+        return PLAIN_WORD.matcher(text).matches();
+    }
+
+    static TypeFamily typeFamily(String dataType) {
+        Matcher type = TYPE.matcher(dataType.toLowerCase(Locale.ROOT));
+        if (!type.lookingAt()) {
+            return TypeFamily.UNKNOWN;
+        }
+        if (dataType.strip().endsWith("]")) {
+            return TypeFamily.OTHER;
+        }
+        String name = type.group(1);
+        if (name.startsWith("timestamp")) {
+            return TypeFamily.TIMESTAMP;
+        }
+        return switch (name) {
+            case "date" -> TypeFamily.DATE;
+            case "datetime" -> TypeFamily.TIMESTAMP;
+            case "int",
+                    "integer",
+                    "bigint",
+                    "smallint",
+                    "tinyint",
+                    "byteint",
+                    "long",
+                    "short",
+                    "byte",
+                    "int2",
+                    "int4",
+                    "int8" -> TypeFamily.INTEGER;
+            case "number", "numeric", "decimal", "dec", "fixed" ->
+                type.group(2) == null || type.group(2).equals("0") ? TypeFamily.INTEGER : TypeFamily.DECIMAL;
+            case "float", "float4", "float8", "double", "real", "decfloat" -> TypeFamily.FLOAT;
+            case "boolean", "bool" -> TypeFamily.BOOLEAN;
+            case "text", "string", "varchar", "char", "character", "nvarchar", "nchar", "uuid" -> TypeFamily.TEXT;
+            default -> TypeFamily.OTHER;
+        };
+    }
+}

@@ -1,0 +1,17 @@
+package dev.tidemark.dialect;
+
+/** Ways in which SQL text is split into tokens differently from standard SQL. */
+public enum SyntaxFeature {
+    /** Backticks quote names and double quotes make strings. Otherwise double quotes quote names. */
+    BACKTICK_IDENTIFIERS,
+    /** A backslash escapes the next character of a string. */
+    BACKSLASH_ESCAPES,
+    /** {@code r'...'} is a string with no escapes. */
+    RAW_STRINGS,
+    /** {@code $$...$$} is a string. */
+    DOLLAR_STRINGS,
+    /** {@code //} starts a line comment. */
+    SLASH_COMMENTS,
+    /** Block comments nest. */
+    NESTED_COMMENTS
+}

@@ -1,0 +1,18 @@
+package dev.tidemark.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** The root of Tidemark's exceptions. A message names the cause and the remedy, and holds no query text or secret. */
+public class TidemarkException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** Creates an exception with no underlying cause. */
+    public TidemarkException(String message) {
+        super(message);
+    }
+
+    /** Creates an exception that keeps its cause. */
+    public TidemarkException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

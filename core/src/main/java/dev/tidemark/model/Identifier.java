@@ -1,0 +1,24 @@
+package dev.tidemark.model;
+
+/**
+ * One name in SQL.
+ *
+ * @param text the name with no quotes or escapes
+ * @param quoted whether its letter case is exact, as for a quoted name or one read from the warehouse's catalog
+ */
+public record Identifier(String text, boolean quoted) {
+    /** A name as written without quotes, which the warehouse folds. */
+    public static Identifier plain(String text) {
+        return new Identifier(text, false);
+    }
+
+    /** A name whose letter case is exact. */
+    public static Identifier exact(String text) {
+        return new Identifier(text, true);
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

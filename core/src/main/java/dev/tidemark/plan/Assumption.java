@@ -1,0 +1,30 @@
+package dev.tidemark.plan;
+
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** Something about the data that must hold for a converted model to equal its rebuild. */
+@Value.Immutable
+public interface Assumption {
+    /** A stable name such as {@code NO_DELETES}. Later releases add codes. */
+    String code();
+
+    /** The unquoted name of the relation that it is about. */
+    Optional<String> relation();
+
+    /** What must hold and what happens otherwise, for people. */
+    String message();
+
+    /** A query that checks it, where SQL can. */
+    Optional<String> checkSql();
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableAssumption.Builder {
+        Builder() {}
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tidemark.plan;
+
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** Whether and how one {@code table} model can become incremental. */
+@Value.Immutable
+public interface ConversionPlan {
+    /** Whether converting is safe. */
+    Verdict verdict();
+
+    /** The SQL or evidence behind the verdict. */
+    List<Finding> findings();
+
+    /** All that the promise rests on. */
+    List<Assumption> assumptions();
+
+    /** The whole model file, converted. Present only for {@code SAFE} and {@code CONDITIONAL}. */
+    Optional<String> rewrittenSql();
+
+    /** A query that counts the rows differing between the converted table and a rebuild. */
+    Optional<String> compareSql();
+
+    /** The change from the model's file to {@link #rewrittenSql()}, as a unified diff that {@code git apply} takes. */
+    Optional<String> patch();
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableConversionPlan.Builder {
+        Builder() {}
+    }
+}

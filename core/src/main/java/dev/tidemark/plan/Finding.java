@@ -1,0 +1,31 @@
+package dev.tidemark.plan;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.immutables.value.Value;
+
+/** A piece of SQL or evidence behind a verdict or an audit. */
+@Value.Immutable
+public interface Finding {
+    /** A stable name such as {@code GLOBAL_WINDOW}. Later releases add codes. */
+    String code();
+
+    /** What was found and why it matters, for people. */
+    String message();
+
+    /** The line of the model's file that it concerns, counted from 1. */
+    OptionalInt line();
+
+    /** The SQL that it concerns. */
+    Optional<String> excerpt();
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableFinding.Builder {
+        Builder() {}
+    }
+}

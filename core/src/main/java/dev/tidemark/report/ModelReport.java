@@ -1,0 +1,132 @@
+package dev.tidemark.report;
+
+import dev.tidemark.cost.CostEstimate;
+import dev.tidemark.model.Confidence;
+import dev.tidemark.model.DmlStats;
+import dev.tidemark.model.KeyEvidence;
+import dev.tidemark.model.ModelRun;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** One row of the report. Accessors carry the names of the report's columns. */
+@Value.Immutable
+public interface ModelReport {
+    /** The model's {@code unique_id}. */
+    String dbtModel();
+
+    /** The model's name. */
+    String modelName();
+
+    /** What selects the model on dbt's command line. */
+    String selector();
+
+    /** The model's materialization. */
+    String materialized();
+
+    /** The unquoted database or catalog, which dbt-spark does not have. */
+    Optional<String> databaseName();
+
+    /** The unquoted schema. */
+    Optional<String> schemaName();
+
+    /** The unquoted table name: the model's alias. */
+    String tableName();
+
+    /** The three names joined by dots. */
+    default String tableFqn() {
+        return databaseName().map(name -> name + ".").orElse("")
+                + schemaName().map(name -> name + ".").orElse("")
+                + tableName();
+    }
+
+    /** The runs, summed up; absent for a model that was planned without any. */
+    Optional<RunStats> runStats();
+
+    /** The runs in time order. */
+    List<ModelRun> runs();
+
+    /** Whether it is a table that scans enough, often enough, to be worth converting. */
+    boolean isCandidate();
+
+    /** Statements that wrote to the model's table, other than its own builds. */
+    DmlStats dml();
+
+    /** Statements that changed the model's inputs. */
+    DmlStats upstreamDml();
+
+    /** The suggested strategy. */
+    Strategy suggestedIncrementalStrategy();
+
+    /** How strongly the evidence points to it. */
+    Confidence suggestedIncrementalStrategyConfidence();
+
+    /** What the decision matrix chose, before any guard. */
+    Strategy matrixStrategy();
+
+    /** The suggested key's columns, unquoted; empty when there is no key. */
+    List<String> uniqueKeyColumns();
+
+    /** Why the key is believed. */
+    Optional<KeyEvidence> uniqueKeyEvidence();
+
+    /** The key's columns joined by commas. */
+    default Optional<String> suggestedUniqueKey() {
+        return uniqueKeyColumns().isEmpty() ? Optional.empty() : Optional.of(String.join(", ", uniqueKeyColumns()));
+    }
+
+    /** The column to filter on, unquoted. */
+    Optional<String> suggestedFilterColumn();
+
+    /** How many of the table's readers filter on it too. */
+    Optional<Confidence> suggestedFilterColumnConfidence();
+
+    /** That column's type, as the warehouse spells it. */
+    Optional<String> filterColumnDataType();
+
+    /** One sentence on why the model is a candidate; absent when it is none. */
+    Optional<String> recommendationReason();
+
+    /** Why this strategy and what to check first, as sentences. Never empty for a candidate. */
+    List<String> strategyNotes();
+
+    /** A query that says whether the key is unique; absent with no key. */
+    Optional<String> validateUniquenessSql();
+
+    /** The {@code is_incremental()} block. */
+    Optional<String> incrementalFilterTemplate();
+
+    /** The {@code config} call. */
+    Optional<String> updatedModelConfig();
+
+    /** A {@code config} call for microbatch, where that fits too. */
+    Optional<String> microbatchConfigTemplate();
+
+    /** Models that depend on this one directly. */
+    int downstreamModelCount();
+
+    /** Whether and how to convert it; present for a {@code table} model. */
+    Optional<ConversionPlan> plan();
+
+    /** What is wrong with a model that is already incremental. */
+    List<Finding> audit();
+
+    /** Its cost and likely saving. */
+    @Value.Default
+    default CostEstimate cost() {
+        return CostEstimate.builder().build();
+    }
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableModelReport.Builder {
+        Builder() {}
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tidemark.report;
+
+import dev.tidemark.model.Coverage;
+import dev.tidemark.model.Diagnostic;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.immutables.value.Value;
+
+/** The answer for one project at one time. */
+@Value.Immutable
+public interface Report {
+    /** The dbt project's name. */
+    String projectName();
+
+    /** The warehouse's name for people. */
+    String warehouse();
+
+    /** The time that the report is made for, at which the window ends. */
+    Instant asOf();
+
+    /** The length of the window; absent when no history was read. */
+    OptionalInt lookbackDays();
+
+    /** Where every statement ended up. */
+    Coverage coverage();
+
+    /** What limits how far the report can be trusted. */
+    List<Diagnostic> diagnostics();
+
+    /** The rows: highest score first, then by id. */
+    List<ModelReport> models();
+
+    /** The UTC date of {@link #asOf()}. */
+    default LocalDate snapshotDate() {
+        return LocalDate.ofInstant(asOf(), ZoneOffset.UTC);
+    }
+
+    /** The rows that are worth converting, in the same order. */
+    default List<ModelReport> candidates() {
+        return models().stream().filter(ModelReport::isCandidate).toList();
+    }
+
+    /** The first row with this {@code unique_id}, selector or name. */
+    default Optional<ModelReport> model(String name) {
+        return models().stream()
+                .filter(row -> row.dbtModel().equals(name)
+                        || row.selector().equals(name)
+                        || row.modelName().equals(name))
+                .findFirst();
+    }
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableReport.Builder {
+        Builder() {}
+    }
+}

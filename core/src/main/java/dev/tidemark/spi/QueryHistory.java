@@ -1,0 +1,17 @@
+package dev.tidemark.spi;
+
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.TidemarkException;
+
+/** A warehouse's statements. It holds no file or connection between calls, so it needs no closing and can be reread. */
+public interface QueryHistory {
+    /** The dialect that the statements are written in. */
+    Dialect dialect();
+
+    /**
+     * Gives the sink at least every statement that started in the request's window, in any order.
+     *
+     * @throws TidemarkException if the history cannot be read whole, or the thread is interrupted
+     */
+    void read(HistoryRequest request, HistorySink sink);
+}

@@ -1,0 +1,29 @@
+package dev.tidemark.spi;
+
+import dev.tidemark.dialect.Dialect;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/**
+ * One warehouse: the service type that {@link ServiceLoader} finds. A source is stateless, and constructing one does no
+ * I/O. Methods added later have defaults.
+ */
+public interface QueryHistorySource {
+    /** The short name that selects it, in lower case. */
+    String name();
+
+    /** Its SQL and dbt adapter. */
+    Dialect dialect();
+
+    /** The history held in these exported files, which may overlap. They are opened on each read. */
+    QueryHistory openExports(List<Path> files, ExportOptions options);
+
+    /** The history held in these exported files, read with the default options. */
+    default QueryHistory openExports(Path... files) {
+        return openExports(List.of(files), ExportOptions.defaults());
+    }
+
+    /** One query for the warehouse, whose saved result {@link #openExports} reads. */
+    String exportSql(HistoryRequest request);
+}

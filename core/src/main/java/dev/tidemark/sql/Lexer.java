@@ -1,0 +1,294 @@
+package dev.tidemark.sql;
+
+import dev.tidemark.dialect.SyntaxFeature;
+import dev.tidemark.model.Identifier;
+import java.util.Set;
+
+/**
+ * A cursor over the tokens of SQL text. It allocates nothing while it moves, takes time linear in the text, and accepts
+ * any input. Not safe for use by several threads.
+ */
+public final class Lexer {
+    private static final String[] LONG_SYMBOLS = {"<=>", "->>", "::", "<=", ">=", "<>", "!=", "==", "||", "=>", "->"};
+
+    private final boolean backticks;
+    private final boolean backslashEscapes;
+    private final boolean rawStrings;
+    private final boolean dollarStrings;
+    private final boolean slashComments;
+    private final boolean nestedComments;
+
+    private String text = "";
+    private TokenKind kind = TokenKind.END;
+    private int start;
+    private int end;
+
+    /** A lexer with no text yet; {@link #reset} gives it some. */
+    public Lexer(Set<SyntaxFeature> syntax) {
+        backticks = syntax.contains(SyntaxFeature.BACKTICK_IDENTIFIERS);
+        backslashEscapes = syntax.contains(SyntaxFeature.BACKSLASH_ESCAPES);
+        rawStrings = syntax.contains(SyntaxFeature.RAW_STRINGS);
+        dollarStrings = syntax.contains(SyntaxFeature.DOLLAR_STRINGS);
+        slashComments = syntax.contains(SyntaxFeature.SLASH_COMMENTS);
+        nestedComments = syntax.contains(SyntaxFeature.NESTED_COMMENTS);
+    }
+
+    /** Places the cursor before the first token of the text. */
+    public Lexer reset(String sql) {
+        text = sql;
+        return seek(0);
+    }
+
+    /** Places the cursor before the token at this offset, which must not be inside a token. */
+    public Lexer seek(int offset) {
+        kind = TokenKind.END;
+        start = offset;
+        end = offset;
+        return this;
+    }
+
+    /** Moves to the next token that is not a comment. */
+    public TokenKind next() {
+        do {
+            nextOrComment();
+        } while (kind == TokenKind.LINE_COMMENT || kind == TokenKind.BLOCK_COMMENT);
+        return kind;
+    }
+
+    /** Moves to the next token. At the end of the text it stays on {@code END}. */
+    public TokenKind nextOrComment() {
+        int at = end;
+        while (at < text.length() && isSpace(text.charAt(at))) {
+            at++;
+        }
+        start = at;
+        end = at;
+        kind = at == text.length() ? TokenKind.END : scan(text.charAt(at), charAt(at + 1));
+        return kind;
+    }
+
+    public TokenKind kind() {
+        return kind;
+    }
+
+    /** The offset of the token's first character. */
+    public int start() {
+        return start;
+    }
+
+    /** The offset after the token's last character. */
+    public int end() {
+        return end;
+    }
+
+    /** The token as written. */
+    public String text() {
+        return text.substring(start, end);
+    }
+
+    /** Whether the token is this keyword, which is given in lower case. */
+    public boolean is(String keyword) {
+        if (kind != TokenKind.WORD || end - start != keyword.length()) {
+            return false;
+        }
+        for (int i = 0; i < keyword.length(); i++) {
+            char c = text.charAt(start + i);
+            if ((c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c) != keyword.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether the token is this one-character symbol. */
+    public boolean is(char symbol) {
+        return kind == TokenKind.SYMBOL && end - start == 1 && text.charAt(start) == symbol;
+    }
+
+    /** Whether the token is a word or a quoted name. */
+    public boolean isName() {
+        return kind == TokenKind.WORD || kind == TokenKind.QUOTED_NAME;
+    }
+
+    /** The token, which must be a word or a quoted name, as an identifier. */
+    public Identifier identifier() {
+        if (kind == TokenKind.WORD) {
+            return Identifier.plain(text());
+        }
+        String inner = text.substring(start + 1, end - 1);
+        return Identifier.exact(backticks ? inner.replace("``", "`") : inner.replace("\"\"", "\""));
+    }
+
+    private TokenKind scan(char first, char second) {
+        if (isWordStart(first)) {
+            if (rawStrings && (first == 'r' || first == 'R') && (second == '\'' || second == '"')) {
+                return until(String.valueOf(second), start + 2, TokenKind.STRING);
+            }
+            return word();
+        }
+        if (isDigit(first) || (first == '.' && isDigit(second) && !followsOperand())) {
+            return number();
+        }
+        if (first == '\'' || (first == '"' && backticks)) {
+            return quoted(first, TokenKind.STRING);
+        }
+        if (first == (backticks ? '`' : '"')) {
+            return quoted(first, TokenKind.QUOTED_NAME);
+        }
+        if (first == '$' && second == '$' && dollarStrings) {
+            return until("$$", start + 2, TokenKind.STRING);
+        }
+        if (first == '$' && isWordPart(second)) {
+            return word();
+        }
+        if ((first == '-' && second == '-') || (first == '/' && second == '/' && slashComments)) {
+            return lineComment();
+        }
+        if (first == '/' && second == '*') {
+            return nestedComments ? nestedComment() : until("*/", start + 2, TokenKind.BLOCK_COMMENT);
+        }
+        return symbol(second);
+    }
+
+    private TokenKind word() {
+        int at = start + 1;
+        while (at < text.length() && isWordPart(text.charAt(at))) {
+            at++;
+        }
+        end = at;
+        return TokenKind.WORD;
+    }
+
+    private TokenKind number() {
+        int at = skipDigits(start);
+        boolean fraction = charAt(at) == '.' && !(start > 0 && text.charAt(start - 1) == '.');
+        if (fraction) {
+            at = skipDigits(at + 1);
+        }
+        if (charAt(at) == 'e' || charAt(at) == 'E') {
+            int digits = charAt(at + 1) == '+' || charAt(at + 1) == '-' ? at + 2 : at + 1;
+            if (isDigit(charAt(digits))) {
+                at = skipDigits(digits);
+            }
+        }
+        end = at;
+        // Spark has type suffixes (10L, 1.5BD) and names that start with a digit (30d_total).
+        if (backticks && isWordStart(charAt(at))) {
+            while (isWordPart(charAt(end))) {
+                end++;
+            }
+            boolean suffix = end - at == 1
+                    ? "lsydfLSYDF".indexOf(charAt(at)) >= 0
+                    : end - at == 2 && text.regionMatches(true, at, "bd", 0, 2);
+            if (!suffix && fraction) {
+                end = at;
+            } else if (!suffix) {
+                return TokenKind.WORD;
+            }
+        }
+        return TokenKind.NUMBER;
+    }
+
+    private TokenKind quoted(char quote, TokenKind closed) {
+        boolean escapes = backslashEscapes && closed == TokenKind.STRING;
+        int at = start + 1;
+        while (at < text.length()) {
+            char c = text.charAt(at);
+            if (c == quote && charAt(at + 1) != quote) {
+                end = at + 1;
+                return closed;
+            }
+            at += c == quote || (escapes && c == '\\') ? 2 : 1;
+        }
+        return unterminated();
+    }
+
+    private TokenKind until(String terminator, int from, TokenKind closed) {
+        int at = text.indexOf(terminator, from);
+        if (at < 0) {
+            return unterminated();
+        }
+        end = at + terminator.length();
+        return closed;
+    }
+
+    private TokenKind lineComment() {
+        int at = start + 2;
+        while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+            at++;
+        }
+        end = at;
+        return TokenKind.LINE_COMMENT;
+    }
+
+    private TokenKind nestedComment() {
+        int depth = 1;
+        int unread = start + 2;
+        for (int star = text.indexOf('*', unread); star >= 0; star = text.indexOf('*', unread)) {
+            if (star > unread && text.charAt(star - 1) == '/' && charAt(star + 1) != '+') {
+                depth++;
+                unread = star + 1;
+            } else if (charAt(star + 1) == '/') {
+                unread = star + 2;
+                if (--depth == 0) {
+                    end = unread;
+                    return TokenKind.BLOCK_COMMENT;
+                }
+            } else {
+                unread = star + 1;
+            }
+        }
+        return unterminated();
+    }
+
+    private TokenKind symbol(char second) {
+        end = start + 1;
+        if (second == '=' || second == '>' || second == ':' || second == '|') {
+            for (String symbol : LONG_SYMBOLS) {
+                if (text.startsWith(symbol, start)) {
+                    end = start + symbol.length();
+                    break;
+                }
+            }
+        }
+        return TokenKind.SYMBOL;
+    }
+
+    private TokenKind unterminated() {
+        end = text.length();
+        return TokenKind.UNTERMINATED;
+    }
+
+    private boolean followsOperand() {
+        char before = start == 0 ? ' ' : text.charAt(start - 1);
+        return isWordPart(before) || before == '`' || before == '"' || before == ']' || before == ')';
+    }
+
+    private int skipDigits(int from) {
+        int at = from;
+        while (isDigit(charAt(at))) {
+            at++;
+        }
+        return at;
+    }
+
+    private char charAt(int offset) {
+        return offset < text.length() ? text.charAt(offset) : '\0';
+    }
+
+    private static boolean isSpace(char c) {
+        return c <= ' ' || (c > 127 && (Character.isSpaceChar(c) || c == '\uFEFF'));
+    }
+
+    private static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
+    }
+
+    private static boolean isWordStart(char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c > 127 && !isSpace(c));
+    }
+
+    private static boolean isWordPart(char c) {
+        return isWordStart(c) || isDigit(c) || c == '$';
+    }
+}

@@ -1,0 +1,123 @@
+package dev.tidemark.databricks;
+
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.dialect.SyntaxFeature;
+import dev.tidemark.model.DbtAdapter;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Strategy;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Databricks SQL, and the strategies of dbt-databricks and dbt-spark. */
+final class DatabricksDialect implements Dialect {
+    static final DatabricksDialect INSTANCE = new DatabricksDialect();
+
+    private static final String SPARK = "spark";
+    private static final Set<SyntaxFeature> SYNTAX = Set.of(
+            SyntaxFeature.BACKTICK_IDENTIFIERS,
+            SyntaxFeature.BACKSLASH_ESCAPES,
+            SyntaxFeature.RAW_STRINGS,
+            SyntaxFeature.NESTED_COMMENTS);
+    // The words that are reserved in ANSI mode or as an alias, so that the SQL holds under any setting.
+    private static final Set<String> RESERVED = Set.of("""
+            all and anti any as authorization both case cast check collate column constraint create cross current_date
+            current_time current_timestamp current_user default distinct else end escape except false fetch filter for
+            foreign from full grant group having in inner intersect interval into is join lateral leading left limit
+            minus natural not null offset on only or order outer overlaps primary qualify references right select semi
+            session_user some table then time to trailing true union unique unknown user using when where window
+            with""".split("\\s+"));
+
+    private DatabricksDialect() {}
+
+    @Override
+    public String displayName() {
+        return "Databricks";
+    }
+
+    @Override
+    public Set<String> adapterTypes() {
+        return Set.of("databricks", SPARK);
+    }
+
+    @Override
+    public Set<SyntaxFeature> syntax() {
+        return SYNTAX;
+    }
+
+    @Override
+    public String fold(Identifier identifier) {
+        return identifier.text().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public boolean isReserved(String word) {
+        return RESERVED.contains(word.toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public String stringLiteral(String text) {
+        // A doubled quote would be read as two adjacent strings.
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+    }
+
+    @Override
+    public String minusDays(String sql, int days) {
+        return sql + " - INTERVAL " + days + (days == 1 ? " DAY" : " DAYS");
+    }
+
+    @Override
+    public String nullSafeEquals(String leftSql, String rightSql) {
+        return leftSql + " <=> " + rightSql;
+    }
+
+    @Override
+    public Set<Strategy> strategies(DbtAdapter adapter) {
+        Set<Strategy> offered = EnumSet.allOf(Strategy.class);
+        if (isSpark(adapter)) {
+            offered.remove(Strategy.DELETE_INSERT);
+            offered.remove(Strategy.REPLACE_WHERE);
+        } else {
+            if (adapter.isOlderThan(1, 11)) {
+                offered.remove(Strategy.DELETE_INSERT);
+            }
+            if (adapter.isOlderThan(1, 9)) {
+                offered.remove(Strategy.MICROBATCH);
+            }
+        }
+        return Collections.unmodifiableSet(offered);
+    }
+
+    @Override
+    public boolean overwritesSinglePartitions(DbtAdapter adapter) {
+        return !isSpark(adapter) && adapter.isAtLeast(1, 11);
+    }
+
+    @Override
+    public boolean matchesNullKeys(DbtAdapter adapter, Strategy strategy) {
+        // delete+insert matches NULLs only from runtime 17.1 on, and the history does not show the runtime.
+        return !isSpark(adapter) && (strategy == Strategy.MERGE || strategy == Strategy.INSERT_OVERWRITE);
+    }
+
+    @Override
+    public Map<String, String> requiredConfig(DbtAdapter adapter, Strategy strategy) {
+        return isSpark(adapter) && strategy == Strategy.MERGE ? Map.of("file_format", "delta") : Map.of();
+    }
+
+    @Override
+    public String clusterConfigName() {
+        return "liquid_clustered_by";
+    }
+
+    @Override
+    public Optional<String> selfRefreshingRelation() {
+        return Optional.of("materialized view");
+    }
+
+    private static boolean isSpark(DbtAdapter adapter) {
+        return adapter.type().equals(SPARK);
+    }
+}
