@@ -1,0 +1,62 @@
+package dev.tidemark.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.dialect.SyntaxFeature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LexerTest {
+    private static final Set<SyntaxFeature> QUOTES =
+            Set.of(SyntaxFeature.BACKSLASH_ESCAPES, SyntaxFeature.DOLLAR_STRINGS, SyntaxFeature.SLASH_COMMENTS);
+    private static final Set<SyntaxFeature> BACKTICKS = Set.of(
+            SyntaxFeature.BACKTICK_IDENTIFIERS,
+            SyntaxFeature.BACKSLASH_ESCAPES,
+            SyntaxFeature.RAW_STRINGS,
+            SyntaxFeature.NESTED_COMMENTS);
+
+    @Test
+    void commentsInsideStringsAreText() {
+        assertThat(tokens(QUOTES, "'a /* b */ it''s \\' --' $$ ' $$ // c"))
+                .containsExactly("STRING 'a /* b */ it''s \\' --'", "STRING $$ ' $$", "LINE_COMMENT // c");
+    }
+
+    @Test
+    void doubleQuotesAreNamesOrStringsByDialect() {
+        assertThat(tokens(QUOTES, "\"a\"\"b\"")).containsExactly("QUOTED_NAME \"a\"\"b\"");
+        assertThat(tokens(BACKTICKS, "\"a\" `b``c` r'\\'"))
+                .containsExactly("STRING \"a\"", "QUOTED_NAME `b``c`", "STRING r'\\'");
+    }
+
+    @Test
+    void commentsNestOnlyWhereTheDialectSaysSo() {
+        assertThat(tokens(BACKTICKS, "/* a /* b */ c */ d"))
+                .containsExactly("BLOCK_COMMENT /* a /* b */ c */", "WORD d");
+        assertThat(tokens(QUOTES, "/* a /* b */ d")).containsExactly("BLOCK_COMMENT /* a /* b */", "WORD d");
+    }
+
+    @Test
+    void numbersAndOperators() {
+        assertThat(tokens(BACKTICKS, "1.5e-3<=>10L::30d_total"))
+                .containsExactly("NUMBER 1.5e-3", "SYMBOL <=>", "NUMBER 10L", "SYMBOL ::", "WORD 30d_total");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'open", "\"open", "/* open", "$$ open", "'ends in an escape\\"})
+    void cutTextIsUnterminated(String sql) {
+        assertThat(tokens(QUOTES, sql)).containsExactly("UNTERMINATED " + sql);
+    }
+
+    private static List<String> tokens(Set<SyntaxFeature> syntax, String sql) {
+        Lexer lexer = new Lexer(syntax).reset(sql);
+        List<String> tokens = new ArrayList<>();
+        while (lexer.nextOrComment() != TokenKind.END) {
+            tokens.add(lexer.kind() + " " + lexer.text());
+        }
+        return tokens;
+    }
+}
