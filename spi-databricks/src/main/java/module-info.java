@@ -1,0 +1,11 @@
+/** The Databricks dialect and query history. The host brings the JDBC driver. */
+module dev.tidemark.databricks {
+    requires static org.immutables.value.annotations;
+    requires transitive dev.tidemark.core;
+    requires org.jdbi.v3.core;
+
+    exports dev.tidemark.databricks;
+
+    provides dev.tidemark.spi.QueryHistorySource with
+            dev.tidemark.databricks.DatabricksSource;
+}
