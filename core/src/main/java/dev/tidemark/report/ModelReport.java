@@ -120,6 +120,16 @@ public interface ModelReport {
         return CostEstimate.builder().build();
     }
 
+    /** Whether its plan holds a rewrite, which is so for the verdicts {@code SAFE} and {@code CONDITIONAL}. */
+    default boolean isConvertible() {
+        return plan().flatMap(ConversionPlan::rewrittenSql).isPresent();
+    }
+
+    /** What converting it saved; present when {@link #runs()} go from rebuilds to incremental runs. */
+    default Optional<RealizedSaving> realizedSaving() {
+        return RealizedSaving.of(runs());
+    }
+
     /** Starts an empty builder. */
     static Builder builder() {
         return new Builder();

@@ -31,8 +31,17 @@ public interface Report {
     /** What limits how far the report can be trusted. */
     List<Diagnostic> diagnostics();
 
-    /** The rows: highest score first, then by id. */
+    /** The rows: highest score first, then by id, unless a {@link RowSelection} put them in another order. */
     List<ModelReport> models();
+
+    /** How many rows a {@link RowSelection} left out. Zero for a whole report. */
+    @Value.Default
+    default int omittedModels() {
+        return 0;
+    }
+
+    /** What is new, gone and growing; present when the report was compared with an earlier one. */
+    Optional<Changes> changes();
 
     /** The UTC date of {@link #asOf()}. */
     default LocalDate snapshotDate() {
@@ -42,6 +51,11 @@ public interface Report {
     /** The rows that are worth converting, in the same order. */
     default List<ModelReport> candidates() {
         return models().stream().filter(ModelReport::isCandidate).toList();
+    }
+
+    /** The headline figures of {@link #models()}. */
+    default Totals totals() {
+        return TotalsCalculator.sum(models());
     }
 
     /** The first row with this {@code unique_id}, selector or name. */

@@ -1,0 +1,190 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.cli.terminal.Terminal;
+import dev.tidemark.cli.terminal.TerminalProbe;
+import dev.tidemark.cli.terminal.TerminalViews;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.error.TidemarkException;
+import dev.tidemark.format.Amounts;
+import dev.tidemark.format.Printable;
+import dev.tidemark.format.ReportWriter;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Verdict;
+import dev.tidemark.report.Report;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options that say what to show and where. A command calls {@link #check}, analyses, and then calls {@link #write}. */
+final class OutputOptions {
+    private static final int BAD_NEWS = 1;
+
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            converter = Format.Names.class,
+            description =
+                    "table, json, csv, markdown, html or diff. By default, what the name of --output suggests, or else"
+                            + " table.")
+    private @Nullable Format format;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write to this file instead of standard output.")
+    private @Nullable Path output;
+
+    @Mixin
+    private RowOptions rows = new RowOptions();
+
+    @Option(names = "--width", paramLabel = "N", description = "Fit the table to N columns instead of the terminal's.")
+    private @Nullable Integer width;
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "NEWS",
+            split = ",",
+            converter = FailOn.Names.class,
+            description =
+                    "Exit with 1 on candidates, new-candidates (since the last snapshot) or audit findings: audit.")
+    private Set<FailOn> failOn = EnumSet.noneOf(FailOn.class);
+
+    private @Nullable Progress progress;
+
+    /** Rejects bad options before any long work, and starts the clock for progress. */
+    void check() {
+        rows.selection();
+        if (width != null && width < TerminalProbe.MIN_WIDTH) {
+            throw new InvalidInputException("--width is " + width + ": give " + TerminalProbe.MIN_WIDTH + " or more");
+        }
+        OptionSpec snapshots = command().findOption("--snapshots");
+        if (failOn.contains(FailOn.NEW_CANDIDATES) && (snapshots == null || snapshots.getValue() == null)) {
+            throw new InvalidInputException(
+                    "--fail-on new-candidates compares with the last snapshot: use it with analyze --snapshots DIR, or"
+                            + " use --fail-on candidates");
+        }
+        if (output != null) {
+            new OutputFile(output).check();
+        }
+        progress = new Progress(err(), TerminalProbe.isInteractive(), System::nanoTime);
+    }
+
+    /** The analysis's progress listener. */
+    void statementsRead(long count) {
+        if (progress != null) {
+            progress.statementsRead(count);
+        }
+    }
+
+    /** Writes the report and its diagnostics, and gives the exit code. */
+    int write(Report report, View view) {
+        if (progress != null) {
+            progress.clear();
+        }
+        Report shown = rows.selection().apply(report);
+        if (output == null) {
+            print(shown, writer(view));
+        } else {
+            new OutputFile(output).write(shown, writer(view));
+            err().println("Wrote " + Printable.line(output.toString()));
+        }
+        err().print(new TerminalViews(new Terminal(Terminal.UNLIMITED, false)).diagnostics(report));
+        if (format() == Format.DIFF) {
+            err().println(patchSummary(shown));
+        }
+        List<String> complaints =
+                failOn.stream().flatMap(news -> news.complaint(report).stream()).toList();
+        complaints.forEach(complaint -> err().println("Failing on " + complaint));
+        err().flush();
+        boolean nothingAttributed = report.diagnostics().stream()
+                .anyMatch(diagnostic -> diagnostic.code().equals("NOTHING_ATTRIBUTED"));
+        return nothingAttributed || !complaints.isEmpty() ? BAD_NEWS : 0;
+    }
+
+    private void print(Report report, ReportWriter writer) {
+        PrintWriter out = command().commandLine().getOut();
+        try {
+            writer.write(report, out);
+        } catch (IOException e) {
+            throw new TidemarkException("Cannot write to standard output: " + e.getMessage(), e);
+        }
+        if (out.checkError()) {
+            throw new TidemarkException(
+                    "Standard output was closed or is full, so the report is incomplete. Use --output FILE");
+        }
+    }
+
+    private ReportWriter writer(View view) {
+        return switch (format()) {
+            case TABLE -> (report, out) -> out.write(view.render(new TerminalViews(terminal()), report));
+            case JSON -> ReportWriter.json();
+            case CSV -> ReportWriter.csv();
+            // git needs the exact bytes, but a terminal must not be sent a model's control characters.
+            case DIFF ->
+                isOnScreen()
+                        ? (report, out) ->
+                                out.write(Printable.block(ReportWriter.patch().text(report)))
+                        : ReportWriter.patch();
+        };
+    }
+
+    private static String patchSummary(Report report) {
+        List<ConversionPlan> patched = report.models().stream()
+                .flatMap(row -> row.plan().stream())
+                .filter(plan -> plan.patch().isPresent())
+                .toList();
+        if (patched.isEmpty()) {
+            return "The patch is empty: no model shown has a rewrite. --select MODEL says why.";
+        }
+        long conditional = patched.stream()
+                .filter(plan -> plan.verdict() == Verdict.CONDITIONAL)
+                .count();
+        return "The patch converts " + Amounts.count(patched.size(), "model")
+                + "; run git apply in the dbt project's folder."
+                + (conditional == 0
+                        ? ""
+                        : " First read the assumptions of the " + conditional + " CONDITIONAL with --select MODEL.");
+    }
+
+    private Format format() {
+        if (format != null) {
+            return format;
+        }
+        return output == null ? Format.TABLE : Format.of(output);
+    }
+
+    private Terminal terminal() {
+        Map<String, String> environment = System.getenv();
+        boolean colored = isOnScreen() && TerminalProbe.allowsColor(environment);
+        if (width != null) {
+            return new Terminal(width, colored);
+        }
+        return new Terminal(output == null ? TerminalProbe.width(environment) : Terminal.UNLIMITED, colored);
+    }
+
+    private boolean isOnScreen() {
+        return output == null && TerminalProbe.isInteractive();
+    }
+
+    private PrintWriter err() {
+        return command().commandLine().getErr();
+    }
+
+    private CommandSpec command() {
+        return Objects.requireNonNull(command, "picocli sets the command before it runs");
+    }
+}

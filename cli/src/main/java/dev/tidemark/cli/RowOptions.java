@@ -1,0 +1,53 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.report.RowOrder;
+import dev.tidemark.report.RowSelection;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose and order the rows shown. */
+final class RowOptions {
+    @Option(names = "--candidates-only", description = "Show only the models that are worth converting.")
+    private boolean candidatesOnly;
+
+    @Option(
+            names = "--materialized",
+            paramLabel = "KIND",
+            split = ",",
+            description = "Show only these materializations, such as table,incremental.")
+    private List<String> materializations = new ArrayList<>();
+
+    @Option(
+            names = "--sort",
+            paramLabel = "BY",
+            converter = Orders.class,
+            description = "Rank by score (the default), monthly-scan or saving.")
+    private RowOrder order = RowOrder.SCORE;
+
+    @Option(names = "--top", paramLabel = "N", description = "Show only the first N models.")
+    private @Nullable Integer top;
+
+    static final class Orders extends Choices<RowOrder> {
+        Orders() {
+            super(RowOrder.class);
+        }
+    }
+
+    RowSelection selection() {
+        RowSelection.Builder selection = RowSelection.builder()
+                .candidatesOnly(candidatesOnly)
+                .materializations(materializations)
+                .order(order);
+        if (top != null) {
+            if (top < 1) {
+                throw new InvalidInputException(
+                        "--top is " + top + ": give 1 or more, or leave it out to show every model");
+            }
+            selection.top(top);
+        }
+        return selection.build();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.tidemark.cli.terminal;
+
+import dev.tidemark.cli.view.Labelled;
+import dev.tidemark.cli.view.ModelFacts;
+import dev.tidemark.format.Printable;
+import dev.tidemark.format.Wording;
+import dev.tidemark.plan.Assumption;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.plan.Verdict;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** One model's reasons, verdict, findings, assumptions and code. */
+final class ModelDetail {
+    private static final String UNDER_BULLET = "      ";
+
+    private final Screen screen;
+    private final ModelReport row;
+
+    ModelDetail(Screen screen, ModelReport row) {
+        this.screen = screen;
+        this.row = row;
+    }
+
+    void printInFull(Report report) {
+        title();
+        ModelFacts.reason(row).ifPresent(reason -> screen.paragraph(Style.PLAIN, reason));
+        screen.gap();
+        for (Labelled fact : ModelFacts.evidence(report, row)) {
+            screen.hanging(String.format(Locale.ROOT, "  %-10s", fact.label()), Style.PLAIN, fact.text());
+        }
+        section("Findings", row.plan().map(ConversionPlan::findings).orElse(List.of()), this::finding);
+        section("Assumptions", row.plan().map(ConversionPlan::assumptions).orElse(List.of()), this::assumption);
+        section("Audit", row.audit(), this::finding);
+        section("Notes", row.strategyNotes(), screen::bullet);
+        row.plan().flatMap(ConversionPlan::patch).ifPresent(patch -> {
+            screen.heading("Patch (--format diff prints it alone, for git apply)");
+            screen.diff(patch);
+        });
+        for (Labelled code : ModelFacts.code(row)) {
+            screen.heading(code.label());
+            screen.code("", code.text());
+        }
+    }
+
+    /** The verdict with its findings, the assumptions by name, and the patch. */
+    void printBriefly() {
+        title();
+        row.plan().ifPresent(plan -> {
+            plan.findings().forEach(this::finding);
+            if (!plan.assumptions().isEmpty()) {
+                screen.bullet("Assumes "
+                        + plan.assumptions().stream()
+                                .map(Assumption::code)
+                                .distinct()
+                                .collect(Collectors.joining(", ")) + ".");
+            }
+            screen.gap();
+            plan.patch().ifPresent(screen::diff);
+        });
+    }
+
+    private void title() {
+        Optional<Verdict> verdict = row.plan().map(ConversionPlan::verdict);
+        screen.heading("== " + Printable.line(row.selector()) + " ==");
+        verdict.ifPresent(value -> screen.paragraph(Style.of(value), value + ": " + Wording.meaning(value)));
+    }
+
+    private <T> void section(String title, List<T> items, Consumer<T> print) {
+        if (!items.isEmpty()) {
+            screen.heading(title);
+            items.forEach(print);
+        }
+    }
+
+    private void finding(Finding finding) {
+        screen.bullet(ModelFacts.title(finding) + ": " + finding.message());
+        finding.excerpt().ifPresent(excerpt -> screen.code(UNDER_BULLET, excerpt));
+    }
+
+    private void assumption(Assumption assumption) {
+        screen.bullet(ModelFacts.title(assumption) + ": " + assumption.message());
+        assumption.checkSql().ifPresent(sql -> screen.code(UNDER_BULLET, sql));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.tidemark.cli.terminal;
+
+import dev.tidemark.cli.terminal.Table.Column;
+import dev.tidemark.cli.terminal.Table.Fit;
+import dev.tidemark.cli.view.ModelFacts;
+import dev.tidemark.format.Amounts;
+import dev.tidemark.format.Wording;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.RunStats;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The columns of the two tables of models. */
+final class ModelTables {
+    private static final Column<ModelReport> VERDICT =
+            new Column<>("Verdict", Fit.WORD, 0, ModelTables::verdict, ModelTables::verdictStyle);
+
+    private ModelTables() {}
+
+    static Table<ModelReport> ranking(List<ModelReport> rows) {
+        return new Table<>(
+                List.of(
+                        ranked("Model", Fit.NAME, 0, row -> (row.isCandidate() ? "* " : "  ") + row.selector()),
+                        ranked("Runs", Fit.FIGURE, 3, ofRuns(runs -> Amounts.count(runs.runCount()))),
+                        ranked("Scan/run", Fit.FIGURE, 5, ofRuns(runs -> Amounts.size(runs.avgBytesScannedGb()))),
+                        ranked(
+                                "Scan/month",
+                                Fit.FIGURE,
+                                0,
+                                ofRuns(runs -> Amounts.size(runs.estimatedMonthlyBytesScannedGb()))),
+                        ranked(
+                                "Est. saving",
+                                Fit.FIGURE,
+                                1,
+                                row -> Wording.saving(row).orElse("")),
+                        VERDICT,
+                        ranked("Strategy", Fit.WORD, 2, advice(ModelTables::strategy)),
+                        ranked("Key", Fit.NAME, 4, advice(ModelReport::suggestedUniqueKey)),
+                        ranked("Filter", Fit.NAME, 6, advice(ModelReport::suggestedFilterColumn))),
+                rows);
+    }
+
+    static Table<ModelReport> verdicts(List<ModelReport> rows) {
+        return new Table<>(
+                List.of(
+                        plain("Model", Fit.NAME, 0, ModelReport::selector),
+                        VERDICT,
+                        plain(
+                                "Scan/month",
+                                Fit.FIGURE,
+                                3,
+                                ofRuns(runs -> Amounts.size(runs.estimatedMonthlyBytesScannedGb()))),
+                        plain("Strategy", Fit.WORD, 2, rewrite(ModelTables::strategy)),
+                        plain(
+                                "Key",
+                                Fit.NAME,
+                                4,
+                                rewrite(row -> row.suggestedUniqueKey().map(key -> TextWidth.shorten(key, 40)))),
+                        plain("Filter", Fit.NAME, 5, rewrite(ModelReport::suggestedFilterColumn)),
+                        plain("Findings", Fit.NAME, 1, ModelTables::findings)),
+                rows);
+    }
+
+    private static Column<ModelReport> ranked(
+            String title, Fit fit, int dropOrder, Function<ModelReport, String> text) {
+        return new Column<>(title, fit, dropOrder, text, row -> row.isCandidate() ? Style.PLAIN : Style.DIM);
+    }
+
+    private static Column<ModelReport> plain(String title, Fit fit, int dropOrder, Function<ModelReport, String> text) {
+        return new Column<>(title, fit, dropOrder, text, row -> Style.PLAIN);
+    }
+
+    private static Function<ModelReport, String> ofRuns(Function<RunStats, String> text) {
+        return row -> row.runStats().map(text).orElse("");
+    }
+
+    private static Function<ModelReport, String> advice(Function<ModelReport, Optional<String>> text) {
+        return row -> row.isCandidate() && ModelFacts.takesAdvice(row)
+                ? text.apply(row).orElse("-")
+                : "";
+    }
+
+    private static Function<ModelReport, String> rewrite(Function<ModelReport, Optional<String>> text) {
+        return row -> row.isConvertible() ? text.apply(row).orElse("-") : "";
+    }
+
+    private static Optional<String> strategy(ModelReport row) {
+        return Optional.of(row.suggestedIncrementalStrategy().dbtName());
+    }
+
+    private static String verdict(ModelReport row) {
+        return row.plan()
+                .map(plan -> plan.verdict().name())
+                .orElse("(" + TextWidth.shorten(row.materialized(), 17) + ")");
+    }
+
+    private static Style verdictStyle(ModelReport row) {
+        return row.plan().map(plan -> Style.of(plan.verdict())).orElse(Style.DIM);
+    }
+
+    private static String findings(ModelReport row) {
+        return row.plan().map(ConversionPlan::findings).orElse(row.audit()).stream()
+                .map(Finding::code)
+                .distinct()
+                .collect(Collectors.joining(", "));
+    }
+}

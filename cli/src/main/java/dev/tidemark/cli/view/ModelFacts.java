@@ -1,0 +1,167 @@
+package dev.tidemark.cli.view;
+
+import dev.tidemark.cost.CostEstimate;
+import dev.tidemark.format.Amounts;
+import dev.tidemark.format.Wording;
+import dev.tidemark.model.Confidence;
+import dev.tidemark.model.DmlStats;
+import dev.tidemark.model.KeyEvidence;
+import dev.tidemark.plan.Assumption;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.plan.Verdict;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import dev.tidemark.report.RunStats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+
+/** One model's evidence and code, as titled text. */
+public final class ModelFacts {
+    private ModelFacts() {}
+
+    /** Whether there is something to convert, so that a strategy, a key and a filter are worth showing. */
+    public static boolean takesAdvice(ModelReport row) {
+        return row.plan()
+                .map(plan -> plan.verdict() != Verdict.KEEP_TABLE)
+                .orElse(row.materialized().equals("table"));
+    }
+
+    /** What was seen and what is suggested. */
+    public static List<Labelled> evidence(Report report, ModelReport row) {
+        List<Labelled> facts = new ArrayList<>();
+        facts.add(new Labelled(
+                "Relation",
+                row.tableFqn() + " (" + row.materialized() + "), read by "
+                        + Amounts.count(row.downstreamModelCount(), "model")));
+        row.runStats().ifPresent(runs -> facts.add(new Labelled("Runs", runs(runs))));
+        CostEstimate cost = row.cost();
+        cost.monthlyCost()
+                .ifPresent(amount -> facts.add(new Labelled(
+                        "Cost", estimate(Amounts.money(amount, cost.currency().orElse("")), cost.costMethod()))));
+        Wording.saving(row)
+                .ifPresent(saving -> facts.add(new Labelled("Saving", estimate(saving, cost.savingMethod()))));
+        row.realizedSaving().ifPresent(saving -> facts.add(new Labelled("Saved", Wording.realized(saving))));
+        if (report.lookbackDays().isPresent()) {
+            facts.add(new Labelled(
+                    "Writes",
+                    "to its inputs: " + writes(row.upstreamDml())
+                            + (row.dml().isEmpty() ? "" : "; to its own table: " + writes(row.dml()))));
+        }
+        if (takesAdvice(row)) {
+            facts.add(new Labelled(
+                    "Strategy",
+                    row.suggestedIncrementalStrategy().dbtName() + " ("
+                            + confidence(row.suggestedIncrementalStrategyConfidence()) + ")"));
+            facts.add(new Labelled(
+                    "Key",
+                    row.suggestedUniqueKey().orElse("none found")
+                            + row.uniqueKeyEvidence()
+                                    .map(evidence -> " (" + keyEvidence(evidence) + ")")
+                                    .orElse("")));
+            facts.add(new Labelled(
+                    "Filter",
+                    row.suggestedFilterColumn().orElse("none found")
+                            + row.filterColumnDataType()
+                                    .map(type -> ", " + type)
+                                    .orElse("")
+                            + row.suggestedFilterColumnConfidence()
+                                    .map(level -> " (" + confidence(level) + ")")
+                                    .orElse("")));
+        }
+        return facts;
+    }
+
+    /** Why the model is a candidate, or why it is none; absent when it has no runs to judge by. */
+    public static Optional<String> reason(ModelReport row) {
+        if (row.isCandidate() || row.runStats().isEmpty()) {
+            return row.recommendationReason();
+        }
+        return Optional.of("Not a candidate: "
+                + switch (row.materialized()) {
+                    case "table" ->
+                        "it scans too little, or runs too seldom, for converting to pay (see --min-avg-gb and"
+                                + " --min-runs).";
+                    case "incremental" -> "it is incremental already.";
+                    case "view" -> "a view costs when it is read, not when dbt builds it.";
+                    default -> "only table models are.";
+                });
+    }
+
+    /** The code to paste, apart from the patch. A model that should stay as it is gets none. */
+    public static List<Labelled> code(ModelReport row) {
+        List<Labelled> code = new ArrayList<>();
+        BiConsumer<String, Optional<String>> add =
+                (label, text) -> text.ifPresent(present -> code.add(new Labelled(label, present)));
+        if (row.isConvertible()) {
+            add.accept("The converted model", row.plan().flatMap(ConversionPlan::rewrittenSql));
+        } else if (takesAdvice(row)) {
+            add.accept("Config to start from (not checked against the model's SQL)", row.updatedModelConfig());
+            add.accept("Filter to start from (not checked against the model's SQL)", row.incrementalFilterTemplate());
+        }
+        if (takesAdvice(row)) {
+            add.accept("Microbatch config, as an alternative", row.microbatchConfigTemplate());
+            add.accept("Before converting: is the key unique?", row.validateUniquenessSql());
+            add.accept(
+                    "After converting: rows that differ from a rebuild",
+                    row.plan().flatMap(ConversionPlan::compareSql));
+        }
+        return code;
+    }
+
+    /** A finding's code, with its line where it has one. */
+    public static String title(Finding finding) {
+        return finding.code()
+                + (finding.line().isPresent() ? ", line " + finding.line().getAsInt() : "");
+    }
+
+    /** An assumption's code, with its relation where it has one. */
+    public static String title(Assumption assumption) {
+        return assumption.code()
+                + assumption.relation().map(relation -> " on " + relation).orElse("");
+    }
+
+    private static String runs(RunStats runs) {
+        return Amounts.count(runs.runCount()) + ", averaging " + Amounts.size(runs.avgBytesScannedGb()) + " and "
+                + Amounts.time(runs.avgExecutionTime()) + ", which makes "
+                + Amounts.size(runs.estimatedMonthlyBytesScannedGb()) + " a month";
+    }
+
+    private static String estimate(String amount, Optional<String> method) {
+        return "an estimated " + amount + " a month"
+                + method.map(text -> ". " + text).orElse("");
+    }
+
+    private static String writes(DmlStats dml) {
+        StringJoiner parts = new StringJoiner(", ").setEmptyValue("none seen");
+        BiConsumer<Long, String> add = (count, noun) -> {
+            if (count > 0) {
+                parts.add(Amounts.count(count, noun));
+            }
+        };
+        add.accept(dml.inserts(), "insert");
+        add.accept(dml.updates(), "update");
+        add.accept(dml.deletes(), "delete");
+        add.accept(dml.merges(), "merge");
+        return parts.toString();
+    }
+
+    private static String confidence(Confidence confidence) {
+        return confidence == Confidence.HEURISTIC
+                ? "chosen by type and name"
+                : confidence.name().toLowerCase(Locale.ROOT) + " confidence";
+    }
+
+    private static String keyEvidence(KeyEvidence evidence) {
+        return switch (evidence) {
+            case PROBED -> "counted in the data";
+            case DECLARED -> "declared in the project";
+            case DERIVED -> "follows from the SQL";
+            case NAME -> "guessed from its name";
+        };
+    }
+}

@@ -1,0 +1,51 @@
+package dev.tidemark.format;
+
+import dev.tidemark.error.TidemarkException;
+import dev.tidemark.format.json.ReportJson;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import dev.tidemark.report.ReportColumn;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.Writer;
+
+/** Turns a report into text. A custom report is a lambda of this type. The built-in writers are thread-safe. */
+@FunctionalInterface
+public interface ReportWriter {
+    /** Writes the report. The caller flushes and closes {@code out}. */
+    void write(Report report, Writer out) throws IOException;
+
+    /** The report as a string. */
+    default String text(Report report) {
+        StringWriter out = new StringWriter();
+        try {
+            write(report, out);
+        } catch (IOException e) {
+            throw new TidemarkException("Cannot write the report: " + e.getMessage(), e);
+        }
+        return out.toString();
+    }
+
+    /** Indented JSON in ASCII, with every {@link ReportColumn}, the plans and the audits. Figures are unrounded. */
+    static ReportWriter json() {
+        return ReportJson::write;
+    }
+
+    /**
+     * RFC 4180 CSV with a header and every {@link ReportColumn}. Text that a spreadsheet would take for a formula gets
+     * a leading apostrophe.
+     */
+    static ReportWriter csv() {
+        return CsvReport::write;
+    }
+
+    /** The plans' patches as one patch for {@code git apply}, byte for byte. Empty when no model has one. */
+    static ReportWriter patch() {
+        return (report, out) -> {
+            for (ModelReport row : report.models()) {
+                out.write(row.plan().flatMap(ConversionPlan::patch).orElse(""));
+            }
+        };
+    }
+}

@@ -1,0 +1,186 @@
+package dev.tidemark.format;
+
+import dev.tidemark.cost.CostEstimate;
+import dev.tidemark.model.Coverage;
+import dev.tidemark.model.Outcome;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Verdict;
+import dev.tidemark.report.ModelChange;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.RealizedSaving;
+import dev.tidemark.report.Report;
+import dev.tidemark.report.Totals;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * The sentences that the reports for people share. They are plain text that may hold users' names, so escape them for
+ * the format at hand. For display only: the wording may change.
+ */
+public final class Wording {
+    private Wording() {}
+
+    /** What the report covers: warehouse, window and rows. */
+    public static String scope(Report report) {
+        String window = report.lookbackDays().isPresent()
+                ? Amounts.count(report.lookbackDays().getAsInt(), "day") + " to " + report.snapshotDate()
+                : "no query history";
+        int shown = report.models().size();
+        String all = Amounts.count((long) shown + report.omittedModels(), "model");
+        return report.warehouse() + ", " + window + ", "
+                + (report.omittedModels() == 0 ? all : Amounts.count(shown) + " of " + all + " shown");
+    }
+
+    /** The answer in a sentence or two: the candidates and their saving or, with no history, the verdicts. */
+    public static String headline(Report report) {
+        if (report.models().isEmpty()) {
+            return report.omittedModels() > 0 ? "No model passes the filters." : "There is no model to report on.";
+        }
+        if (report.lookbackDays().isEmpty()) {
+            return verdicts(report);
+        }
+        Totals totals = report.totals();
+        String among = report.omittedModels() > 0 ? " among the models shown" : "";
+        if (totals.candidates() == 0) {
+            return "No table" + among + " scans enough, often enough, to be worth converting.";
+        }
+        String scan = Amounts.count(totals.candidates(), "candidate") + among
+                + (totals.candidates() == 1 ? " scans " : " scan ") + Amounts.size(totals.candidatesMonthlyScanGb())
+                + " a month. ";
+        int ready = totals.convertibleCandidates();
+        if (ready == 0) {
+            return scan + "None has a rewrite.";
+        }
+        return scan
+                + saving(totals.monthlySavingGb(), totals.monthlySaving(), totals.currency())
+                        .map(saving -> "Converting the " + ready + " with a rewrite would save an estimated " + saving
+                                + " a month.")
+                        .orElse(ready + (ready == 1 ? " has" : " have")
+                                + " a rewrite; the history gives no basis for estimating the saving.");
+    }
+
+    /** How many tables got each verdict, and how many findings the audits made. */
+    public static String verdicts(Report report) {
+        Map<Verdict, Long> counts = report.models().stream()
+                .flatMap(row -> row.plan().stream())
+                .collect(Collectors.groupingBy(ConversionPlan::verdict, TreeMap::new, Collectors.counting()));
+        String tables = Amounts.count(
+                        counts.values().stream().mapToLong(Long::longValue).sum(), "table")
+                + counts.entrySet().stream()
+                        .map(entry -> entry.getValue() + " " + entry.getKey())
+                        .collect(Collectors.joining(", ", counts.isEmpty() ? "" : ": ", "."));
+        int findings = report.totals().auditFindings();
+        return findings == 0
+                ? tables
+                : tables + " " + Amounts.count(findings, "audit finding") + " on incremental models.";
+    }
+
+    /** What a verdict means. */
+    public static String meaning(Verdict verdict) {
+        return switch (verdict) {
+            case SAFE -> "The rewrite gives the same rows as a rebuild, under the base assumptions alone.";
+            case CONDITIONAL -> "The rewrite gives the same rows as a rebuild only if further assumptions hold.";
+            case KEEP_TABLE -> "An incremental run would not give the same rows as a rebuild.";
+            case UNKNOWN -> "The model could not be understood, so nothing is promised.";
+        };
+    }
+
+    /** A model's estimated monthly saving, such as {@code 1.2 TB ($340)}; absent without an estimate or a rewrite. */
+    public static Optional<String> saving(ModelReport row) {
+        CostEstimate cost = row.cost();
+        return row.isConvertible()
+                ? saving(cost.monthlySavingGb(), cost.monthlySaving(), cost.currency())
+                : Optional.empty();
+    }
+
+    private static Optional<String> saving(OptionalDouble gigabytes, OptionalDouble money, Optional<String> currency) {
+        Optional<String> price = money.stream()
+                .mapToObj(amount -> Amounts.money(amount, currency.orElse("")))
+                .findFirst();
+        return gigabytes.isEmpty()
+                ? price
+                : Optional.of(Amounts.size(gigabytes.getAsDouble())
+                        + price.map(text -> " (" + text + ")").orElse(""));
+    }
+
+    /** Scan and time per run before and after a conversion. */
+    public static String realized(RealizedSaving saving) {
+        String refreshes =
+                saving.fullRefreshesAfter() == 0 ? "" : ", " + saving.fullRefreshesAfter() + " of them in full";
+        return "Incremental since " + LocalDate.ofInstant(saving.convertedAt(), ZoneOffset.UTC) + ": a run went from "
+                + Amounts.size(saving.gbPerRunBefore()) + " to " + Amounts.size(saving.gbPerRunAfter())
+                + share(saving.scanSavedShare())
+                + " and from " + Amounts.time(saving.timePerRunBefore()) + " to "
+                + Amounts.time(saving.timePerRunAfter()) + share(saving.timeSavedShare())
+                + ", over " + Amounts.count(saving.runsBefore(), "rebuild") + " before and "
+                + Amounts.count(saving.runsAfter(), "run") + " since" + refreshes + "."
+                + (saving.savedLittle()
+                        ? " That saved little: check that the filter is on the input and that the warehouse can prune"
+                                + " by it."
+                        : "");
+    }
+
+    private static String share(OptionalDouble saved) {
+        return saved.isEmpty()
+                ? ""
+                : " (" + Amounts.percent(Math.abs(saved.getAsDouble()))
+                        + (saved.getAsDouble() < 0 ? " more)" : " less)");
+    }
+
+    /** How one model differs from the earlier report. */
+    public static String change(ModelChange change) {
+        String before = Amounts.size(change.monthlyGbBefore().orElse(0));
+        String now = Amounts.size(change.monthlyGbNow().orElse(0));
+        if (change.monthlyGbBefore().isEmpty()) {
+            return now + " a month; no runs before";
+        }
+        if (change.monthlyGbNow().isEmpty()) {
+            return "was " + before + " a month; no runs now";
+        }
+        String monthly = before + " to " + now + " a month";
+        String materialized = change.materialized().orElse("table");
+        if (!materialized.equals("table")) {
+            return "now " + materialized + "; " + monthly;
+        }
+        return change.latestRunGbBefore().isEmpty() || change.latestRunGbNow().isEmpty()
+                ? monthly
+                : monthly + "; latest run "
+                        + Amounts.size(change.latestRunGbBefore().getAsDouble()) + " to "
+                        + Amounts.size(change.latestRunGbNow().getAsDouble());
+    }
+
+    /** What became of the statements that were read. */
+    public static String coverage(Coverage coverage) {
+        StringJoiner parts = new StringJoiner(", ", ": ", ".").setEmptyValue(".");
+        Arrays.stream(Outcome.values())
+                .filter(outcome -> coverage.count(outcome) > 0)
+                .sorted(Comparator.comparing(outcome -> outcome != Outcome.BUILD))
+                .forEach(outcome -> parts.add(Amounts.count(coverage.count(outcome)) + " " + outcome(outcome)));
+        return "Read " + Amounts.count(coverage.statements(), "statement") + parts;
+    }
+
+    /** An outcome in a few words that can follow a count. */
+    public static String outcome(Outcome outcome) {
+        return switch (outcome) {
+            case DUPLICATE -> "repeated";
+            case OUTSIDE_WINDOW -> "outside the window";
+            case FAILED -> "failed";
+            case BUILD -> "building models";
+            case OTHER_ENVIRONMENT -> "from other environments";
+            case DML -> "writing to project tables";
+            case OVERHEAD -> "dbt overhead";
+            case OTHER_PROJECT -> "from other projects";
+            case READ -> "reading models";
+            case NO_TEXT -> "without text";
+            case UNRELATED -> "unrelated";
+        };
+    }
+}

@@ -1,0 +1,127 @@
+package dev.tidemark.format.json;
+
+import dev.tidemark.model.AttributedBy;
+import dev.tidemark.model.Coverage;
+import dev.tidemark.model.Diagnostic;
+import dev.tidemark.model.Outcome;
+import dev.tidemark.plan.Assumption;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.report.Changes;
+import dev.tidemark.report.ModelChange;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import dev.tidemark.report.ReportColumn;
+import dev.tidemark.report.Totals;
+import java.io.IOException;
+import java.io.Writer;
+
+/** The fields of the JSON report, which {@code report.schema.json} describes. */
+public final class ReportJson {
+    /** Goes up when a field is removed or changes its meaning, and not when one is added. */
+    public static final int FORMAT_VERSION = 1;
+
+    private ReportJson() {}
+
+    /** Writes the whole document. */
+    public static void write(Report report, Writer out) throws IOException {
+        JsonOutput.document(out, report, (json, value) -> {
+            json.field("format_version", FORMAT_VERSION);
+            heading(json, report);
+            json.objects("models", report.models(), (fields, row) -> row(fields, report, row));
+        });
+    }
+
+    /** Writes all the report's fields but its rows. */
+    public static void heading(JsonOutput json, Report report) throws IOException {
+        json.field("project_name", report.projectName());
+        json.field("warehouse", report.warehouse());
+        json.field("as_of", report.asOf());
+        json.field("lookback_days", report.lookbackDays());
+        json.object("coverage", report.coverage(), ReportJson::coverage);
+        json.objects("diagnostics", report.diagnostics(), ReportJson::diagnostic);
+        json.object("totals", report.totals(), ReportJson::totals);
+        json.objectOrNull("changes", report.changes(), ReportJson::changes);
+        json.field("omitted_models", report.omittedModels());
+    }
+
+    /** Writes one row's fields. */
+    public static void row(JsonOutput json, Report report, ModelReport row) throws IOException {
+        for (ReportColumn column : ReportColumn.all()) {
+            json.field(column.name(), column.value(report, row));
+        }
+        json.field("selector", row.selector());
+        json.objectOrNull("plan", row.plan(), ReportJson::plan);
+        json.objects("audit", row.audit(), ReportJson::finding);
+    }
+
+    private static void coverage(JsonOutput json, Coverage coverage) throws IOException {
+        json.field("statements", coverage.statements());
+        json.object("by_outcome", coverage, (counts, value) -> {
+            for (Outcome outcome : Outcome.values()) {
+                counts.field(outcome.name(), coverage.count(outcome));
+            }
+        });
+        json.object("builds_by", coverage, (counts, value) -> {
+            for (AttributedBy way : AttributedBy.values()) {
+                counts.field(way.name(), coverage.builds(way));
+            }
+        });
+    }
+
+    private static void diagnostic(JsonOutput json, Diagnostic diagnostic) throws IOException {
+        json.field("code", diagnostic.code());
+        json.field("message", diagnostic.message());
+    }
+
+    private static void totals(JsonOutput json, Totals totals) throws IOException {
+        json.field("candidates", totals.candidates());
+        json.field("convertible_candidates", totals.convertibleCandidates());
+        json.field("monthly_scan_gb", totals.monthlyScanGb());
+        json.field("candidates_monthly_scan_gb", totals.candidatesMonthlyScanGb());
+        json.field("monthly_saving_gb", totals.monthlySavingGb());
+        json.field("monthly_saving", totals.monthlySaving());
+        json.field("currency", totals.currency());
+        json.field("audit_findings", totals.auditFindings());
+    }
+
+    private static void changes(JsonOutput json, Changes changes) throws IOException {
+        json.field("since", changes.since());
+        json.objects("new", changes.newCandidates(), ReportJson::change);
+        json.objects("gone", changes.goneCandidates(), ReportJson::change);
+        json.objects("growing", changes.growingCandidates(), ReportJson::change);
+    }
+
+    private static void change(JsonOutput json, ModelChange change) throws IOException {
+        json.field("dbt_model", change.dbtModel());
+        json.field("selector", change.selector());
+        json.field("materialized", change.materialized());
+        json.field("monthly_gb_before", change.monthlyGbBefore());
+        json.field("monthly_gb_now", change.monthlyGbNow());
+        json.field("latest_run_gb_before", change.latestRunGbBefore());
+        json.field("latest_run_gb_now", change.latestRunGbNow());
+    }
+
+    private static void plan(JsonOutput json, ConversionPlan plan) throws IOException {
+        json.field("verdict", plan.verdict());
+        json.objects("findings", plan.findings(), ReportJson::finding);
+        json.objects("assumptions", plan.assumptions(), ReportJson::assumption);
+        json.field("rewritten_sql", plan.rewrittenSql());
+        json.field("compare_sql", plan.compareSql());
+        json.field("patch", plan.patch());
+    }
+
+    private static void finding(JsonOutput json, Finding finding) throws IOException {
+        json.field("code", finding.code());
+        json.field("message", finding.message());
+        json.field("line", finding.line());
+        json.field("excerpt", finding.excerpt());
+    }
+
+    private static void assumption(JsonOutput json, Assumption assumption) throws IOException {
+        json.field("code", assumption.code());
+        json.field("relation", assumption.relation());
+        json.field("message", assumption.message());
+        json.field("check_sql", assumption.checkSql());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tidemark.report;
+
+import dev.tidemark.model.ModelRun;
+import dev.tidemark.model.RunKind;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** Finds the point at which a model's runs turn from rebuilds into incremental runs. */
+final class Conversions {
+    static final double WORTHWHILE_SHARE = 0.25;
+
+    private static final int MIN_REBUILDS_BEFORE = 2;
+    private static final double BYTES_PER_GB = 1L << 30;
+
+    private Conversions() {}
+
+    static Optional<RealizedSaving> find(List<ModelRun> runs) {
+        int turn = (int) runs.stream().takeWhile(Conversions::isRebuild).count();
+        List<ModelRun> before = runs.subList(0, turn);
+        List<ModelRun> after = runs.subList(turn, runs.size());
+        if (turn < MIN_REBUILDS_BEFORE || after.isEmpty() || mostRebuildsInARow(after) >= turn) {
+            return Optional.empty();
+        }
+        return Optional.of(RealizedSaving.builder()
+                .convertedAt(after.get(0).start())
+                .runsBefore(before.size())
+                .runsAfter(after.size())
+                .fullRefreshesAfter(
+                        (int) after.stream().filter(Conversions::isRebuild).count())
+                .gbPerRunBefore(averageGb(before))
+                .gbPerRunAfter(averageGb(after))
+                .timePerRunBefore(averageTime(before))
+                .timePerRunAfter(averageTime(after))
+                .build());
+    }
+
+    static OptionalDouble savedShare(double before, double after) {
+        return before > 0 ? OptionalDouble.of(1 - after / before) : OptionalDouble.empty();
+    }
+
+    static double gigabytes(ModelRun run) {
+        return run.bytesScanned() / BYTES_PER_GB;
+    }
+
+    private static boolean isRebuild(ModelRun run) {
+        return run.kind() == RunKind.REBUILD;
+    }
+
+    private static int mostRebuildsInARow(List<ModelRun> runs) {
+        int most = 0;
+        int current = 0;
+        for (ModelRun run : runs) {
+            current = isRebuild(run) ? current + 1 : 0;
+            most = Math.max(most, current);
+        }
+        return most;
+    }
+
+    private static double averageGb(List<ModelRun> runs) {
+        return runs.stream().mapToDouble(Conversions::gigabytes).average().orElseThrow();
+    }
+
+    private static Duration averageTime(List<ModelRun> runs) {
+        return runs.stream()
+                .map(ModelRun::executionTime)
+                .reduce(Duration.ZERO, Duration::plus)
+                .dividedBy(runs.size());
+    }
+}

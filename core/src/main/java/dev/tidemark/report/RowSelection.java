@@ -1,0 +1,63 @@
+package dev.tidemark.report;
+
+import dev.tidemark.error.InvalidInputException;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.immutables.value.Value;
+
+/** Which rows of a report to show, and in what order. By default: all of them, by score. */
+@Value.Immutable
+public interface RowSelection {
+    /** Whether to keep candidates alone. */
+    @Value.Default
+    default boolean candidatesOnly() {
+        return false;
+    }
+
+    /** The materializations to keep, in any letter case; all of them when empty. */
+    Set<String> materializations();
+
+    /** The order. */
+    @Value.Default
+    default RowOrder order() {
+        return RowOrder.SCORE;
+    }
+
+    /** How many rows to keep, after filtering and sorting. */
+    OptionalInt top();
+
+    /** The report with the chosen rows alone. Its coverage, diagnostics and changes still describe the whole. */
+    default Report apply(Report report) {
+        List<ModelReport> rows = report.models().stream()
+                .filter(row -> row.isCandidate() || !candidatesOnly())
+                .filter(row -> materializations().isEmpty()
+                        || materializations().stream().anyMatch(row.materialized()::equalsIgnoreCase))
+                .sorted(order().comparator())
+                .limit(top().orElse(Integer.MAX_VALUE))
+                .toList();
+        return Report.builder()
+                .from(report)
+                .models(rows)
+                .omittedModels(report.omittedModels() + report.models().size() - rows.size())
+                .build();
+    }
+
+    /** Rejects a {@link #top()} below one. */
+    @Value.Check
+    default void check() {
+        if (top().orElse(1) < 1) {
+            throw new InvalidInputException("Cannot show the top " + top().getAsInt() + " models: give 1 or more");
+        }
+    }
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableRowSelection.Builder {
+        Builder() {}
+    }
+}

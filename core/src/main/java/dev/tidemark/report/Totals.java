@@ -1,0 +1,43 @@
+package dev.tidemark.report;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.immutables.value.Value;
+
+/** A report's headline figures. A month is 30 days at the window's rate. */
+@Value.Immutable
+public interface Totals {
+    /** Models that are worth converting. */
+    int candidates();
+
+    /** Candidates whose plan holds a rewrite. */
+    int convertibleCandidates();
+
+    /** GB that all the models scan in a month. */
+    double monthlyScanGb();
+
+    /** GB that the candidates scan in a month. */
+    double candidatesMonthlyScanGb();
+
+    /** Estimated GB a month saved by converting the candidates that have a rewrite; absent when none has an estimate. */
+    OptionalDouble monthlySavingGb();
+
+    /** The same in money; absent when none has a price, or when their currencies differ. */
+    OptionalDouble monthlySaving();
+
+    /** The currency of {@link #monthlySaving()}. */
+    Optional<String> currency();
+
+    /** Findings on models that are already incremental. */
+    int auditFindings();
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableTotals.Builder {
+        Builder() {}
+    }
+}

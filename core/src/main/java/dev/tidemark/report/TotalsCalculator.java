@@ -1,0 +1,51 @@
+package dev.tidemark.report;
+
+import dev.tidemark.cost.CostEstimate;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+
+/** Sums rows up. A saving counts only where there is a rewrite to collect it with. */
+final class TotalsCalculator {
+    private TotalsCalculator() {}
+
+    static Totals sum(List<ModelReport> rows) {
+        List<ModelReport> candidates =
+                rows.stream().filter(ModelReport::isCandidate).toList();
+        List<CostEstimate> collectable = candidates.stream()
+                .filter(ModelReport::isConvertible)
+                .map(ModelReport::cost)
+                .toList();
+        Totals.Builder totals = Totals.builder()
+                .candidates(candidates.size())
+                .convertibleCandidates(collectable.size())
+                .monthlyScanGb(monthlyScanGb(rows))
+                .candidatesMonthlyScanGb(monthlyScanGb(candidates))
+                .monthlySavingGb(sumOfKnown(collectable, CostEstimate::monthlySavingGb))
+                .auditFindings(rows.stream().mapToInt(row -> row.audit().size()).sum());
+        List<Optional<String>> currencies = collectable.stream()
+                .filter(cost -> cost.monthlySaving().isPresent())
+                .map(CostEstimate::currency)
+                .distinct()
+                .toList();
+        if (currencies.size() == 1) {
+            totals.monthlySaving(sumOfKnown(collectable, CostEstimate::monthlySaving))
+                    .currency(currencies.get(0));
+        }
+        return totals.build();
+    }
+
+    private static double monthlyScanGb(List<ModelReport> rows) {
+        return rows.stream()
+                .flatMap(row -> row.runStats().stream())
+                .mapToDouble(RunStats::estimatedMonthlyBytesScannedGb)
+                .sum();
+    }
+
+    private static OptionalDouble sumOfKnown(List<CostEstimate> costs, Function<CostEstimate, OptionalDouble> figure) {
+        return costs.stream()
+                .flatMapToDouble(cost -> figure.apply(cost).stream())
+                .reduce(Double::sum);
+    }
+}
