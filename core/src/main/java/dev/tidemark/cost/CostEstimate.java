@@ -13,6 +13,12 @@ public interface CostEstimate {
     /** The currency of the money figures, such as {@code USD}. */
     Optional<String> currency();
 
+    /** The compute that a month of runs is billed for, which needs no price. */
+    OptionalDouble monthlyComputeUnits();
+
+    /** The unit of that compute, in the plural, such as {@code credits}. */
+    Optional<String> computeUnit();
+
     /** How the cost was worked out, for people. */
     Optional<String> costMethod();
 

@@ -1,5 +1,8 @@
 package dev.tidemark.spi;
 
+import dev.tidemark.cost.Metering;
+import java.util.Optional;
+
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.TidemarkException;
 
@@ -14,4 +17,9 @@ public interface QueryHistory {
      * @throws TidemarkException if the history cannot be read whole, or the thread is interrupted
      */
     void read(HistoryRequest request, HistorySink sink);
+
+    /** What its records' compute units and prices mean; empty when they have none. Ask after {@link #read}. */
+    default Optional<Metering> metering() {
+        return Optional.empty();
+    }
 }

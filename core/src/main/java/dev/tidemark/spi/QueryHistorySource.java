@@ -1,5 +1,8 @@
 package dev.tidemark.spi;
 
+import javax.sql.DataSource;
+import dev.tidemark.error.InvalidInputException;
+
 import dev.tidemark.dialect.Dialect;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,4 +29,23 @@ public interface QueryHistorySource {
 
     /** One query for the warehouse, whose saved result {@link #openExports} reads. */
     String exportSql(HistoryRequest request);
+
+    /** As {@link #exportSql(HistoryRequest)}, on the {@linkplain LiveOptions#tables() tables} that the options name. */
+    default String exportSql(HistoryRequest request, LiveOptions options) {
+        return exportSql(request);
+    }
+
+    /**
+     * The history in the warehouse itself. Nothing is queried until it is read. The host owns the data source.
+     *
+     * @throws InvalidInputException if the options name an unknown table, or this source reads only exports
+     */
+    default LiveHistory open(DataSource warehouse, LiveOptions options) {
+        throw new InvalidInputException("The " + name() + " module cannot query a warehouse. Give it an export.");
+    }
+
+    /** The history in the warehouse itself, read with the default options. */
+    default LiveHistory open(DataSource warehouse) {
+        return open(warehouse, LiveOptions.defaults());
+    }
 }

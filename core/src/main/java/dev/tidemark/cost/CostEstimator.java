@@ -1,0 +1,150 @@
+package dev.tidemark.cost;
+
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.function.Function;
+import java.util.List;
+import dev.tidemark.model.ModelRun;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import dev.tidemark.sql.tree.Window;
+
+/** Estimates what models cost and what converting them would save. Pure, and safe to share between threads. */
+public final class CostEstimator {
+    private static final double DAYS_A_MONTH = 30;
+    private static final double MILLIS_AN_HOUR = 3_600_000;
+    private static final double GB = 1L << 30;
+    private static final double TB = 1L << 40;
+
+    private final double monthsInWindow;
+    private final Prices prices;
+    private final @Nullable Metering metering;
+
+    private CostEstimator(double monthsInWindow, Prices prices, @Nullable Metering metering) {
+        this.monthsInWindow = monthsInWindow;
+        this.prices = prices;
+        this.metering = metering;
+    }
+
+    /** An estimator for the runs of this window, of which a month is 30 days. */
+    public static CostEstimator of(Window window, Prices prices) {
+        return new CostEstimator(Growth.days(window.from(), window.to()) / DAYS_A_MONTH, prices, null);
+    }
+
+    /** A copy that names the history's unit and method in its estimates. */
+    public CostEstimator withMetering(Metering historyMetering) {
+        return new CostEstimator(monthsInWindow, prices, historyMetering);
+    }
+
+    /** The cost of one model's runs, in any order, with no saving: for a model that is not to be converted. */
+    public CostEstimate cost(List<ModelRun> runs) {
+        CostEstimate.Builder estimate = CostEstimate.builder();
+        if (runs.isEmpty() || monthsInWindow == 0) {
+            return estimate.build();
+        }
+        List<ModelRun> ordered = inOrder(runs);
+        Optional<Total> units = total(ordered, ModelRun::computeUnits);
+        units.ifPresent(total -> estimate.monthlyComputeUnits(total.amount() / monthsInWindow)
+                .computeUnit(unit())
+                .costMethod("No price was given for the " + unitsPhrase(total) + "."));
+        money(ordered, units)
+                .ifPresent(money -> estimate.monthlyCost(money.amount() / monthsInWindow)
+                        .currency(money.currency())
+                        .costMethod("Estimated as " + money.method() + "."));
+        return estimate.build();
+    }
+
+    /**
+     * The cost of one model's runs, in any order, and the saving if its rebuilds became incremental runs.
+     *
+     * @param lateDays the days of rows that each incremental run would read again
+     */
+    public CostEstimate costAndSaving(List<ModelRun> runs, int lateDays) {
+        if (lateDays < 0) {
+            throw new IllegalArgumentException("Negative late days: " + lateDays);
+        }
+        CostEstimate cost = cost(runs);
+        Optional<Growth> growth = monthsInWindow == 0 ? Optional.empty() : Growth.of(inOrder(runs));
+        if (growth.isEmpty()) {
+            return cost;
+        }
+        double share = growth.get().unchangedShare(lateDays);
+        CostEstimate.Builder estimate = CostEstimate.builder()
+                .from(cost)
+                .savingShare(share)
+                .monthlySavingGb(share * bytes(runs) / GB / monthsInWindow)
+                .savingMethod(growth.get().describe(lateDays));
+        cost.monthlyCost().ifPresent(monthly -> estimate.monthlySaving(share * monthly));
+        return estimate.build();
+    }
+
+    private record Money(double amount, String currency, String method) {}
+
+    /** A sum over all runs, of which only {@code measured} had a figure. */
+    private record Total(double amount, int measured, int runs) {
+        String gap() {
+            return measured == runs ? "" : ", scaled up from the " + measured + " of " + runs + " runs that have them";
+        }
+    }
+
+    private Optional<Money> money(List<ModelRun> runs, Optional<Total> units) {
+        if (prices.perUnit().isPresent() && units.isPresent()) {
+            return atUsersPrice(prices.perUnit(), units.get().amount(), unitsPhrase(units.get()) + ",", "each");
+        }
+        if (prices.perHour().isPresent() && millis(runs) > 0) {
+            return atUsersPrice(prices.perHour(), millis(runs) / MILLIS_AN_HOUR, "execution time", "an hour");
+        }
+        if (prices.perTb().isPresent()) {
+            return atUsersPrice(prices.perTb(), bytes(runs) / TB, "bytes scanned", "a TB");
+        }
+        String currency = metering == null ? "USD" : metering.currency().orElse("USD");
+        return total(runs, ModelRun::cost)
+                .map(total -> new Money(total.amount(), currency, unitsPhrase(total) + ", at list price"));
+    }
+
+    private Optional<Money> atUsersPrice(OptionalDouble price, double quantity, String what, String per) {
+        String amount = BigDecimal.valueOf(price.getAsDouble()).stripTrailingZeros().toPlainString();
+        return Optional.of(new Money(
+                quantity * price.getAsDouble(),
+                prices.currency(),
+                what + " at " + amount + " " + prices.currency() + " " + per));
+    }
+
+    private String unit() {
+        return metering == null ? "compute units" : metering.unit();
+    }
+
+    private String unitsPhrase(Total total) {
+        return unit() + " from " + (metering == null ? "the history" : metering.method()) + total.gap();
+    }
+
+    /** Billing lags behind the history, so runs with no figure are taken to cost as much a second as the others. */
+    private static Optional<Total> total(List<ModelRun> runs, Function<ModelRun, OptionalDouble> figure) {
+        List<ModelRun> measured =
+                runs.stream().filter(run -> figure.apply(run).isPresent()).toList();
+        if (measured.isEmpty()) {
+            return Optional.empty();
+        }
+        double sum = measured.stream()
+                .mapToDouble(run -> figure.apply(run).getAsDouble())
+                .sum();
+        double scale = millis(measured) > 0 ? millis(runs) / millis(measured) : (double) runs.size() / measured.size();
+        return Optional.of(new Total(sum * scale, measured.size(), runs.size()));
+    }
+
+    private static List<ModelRun> inOrder(List<ModelRun> runs) {
+        return runs.stream()
+                .sorted(Comparator.comparing(ModelRun::start)
+                        .thenComparingLong(run -> run.rowsWritten().orElse(0)))
+                .toList();
+    }
+
+    private static double millis(List<ModelRun> runs) {
+        return runs.stream().mapToDouble(run -> (double) run.executionTime().toMillis()).sum();
+    }
+
+    private static double bytes(List<ModelRun> runs) {
+        return runs.stream().mapToDouble(run -> (double) run.bytesScanned()).sum();
+    }
+}

@@ -1,0 +1,30 @@
+package dev.tidemark.live;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.OptionalLong;
+
+/** One row of a result, by lower-case column name. Every value is read as text, which no time zone can shift. */
+@FunctionalInterface
+public interface Row {
+    /** The value; null when it is NULL or the column is missing. */
+    @Nullable
+    String get(String column);
+
+    /** The value; empty when it is NULL. */
+    default String text(String column) {
+        return Objects.requireNonNullElse(get(column), "");
+    }
+
+    /** The value as a whole number; empty when it is NULL. */
+    default OptionalLong number(String column) {
+        String text = text(column);
+        return text.isEmpty() ? OptionalLong.empty() : OptionalLong.of(new BigDecimal(text).longValue());
+    }
+
+    /** The value as a whole number; zero when it is NULL. */
+    default long count(String column) {
+        return number(column).orElse(0);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tidemark.spi;
+
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.model.Diagnostic;
+import dev.tidemark.evidence.Evidence;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A history that is read where it lives, in a warehouse that can say more than its statements. Each call borrows a
+ * connection and gives it back, sends only queries that read, and stops with a {@link CancelledException} when its
+ * thread is interrupted. Every method has a default that adds nothing, so a source overrides only what it offers.
+ */
+public interface LiveHistory extends QueryHistory {
+    /**
+     * The project with the columns, layouts and declared keys that the warehouse holds for its relations. What cannot
+     * be read is left as it was, and is named in the project's diagnostics.
+     */
+    default DbtProject describe(DbtProject project) {
+        return project;
+    }
+
+    /**
+     * The project with the layouts that {@link #describe} leaves out because they take one query for each table.
+     *
+     * @param nodeIds the nodes that are worth such a query
+     */
+    default DbtProject describeLayouts(DbtProject project, Set<String> nodeIds) {
+        return project;
+    }
+
+    /**
+     * The evidence, with the writes to the project's sources that the warehouse recorded but the statements did not
+     * show. What cannot be read is named in the evidence's diagnostics.
+     */
+    default Evidence addUnseenWrites(HistoryRequest request, Evidence evidence) {
+        return evidence;
+    }
+
+    /**
+     * Measures tables, in one scan each. The warehouse bills for this as for any query.
+     *
+     * @return {@link Evidence#probes()} by node id, and a diagnostic for what could not be measured
+     */
+    default Evidence probe(List<ProbeRequest> requests) {
+        return Evidence.builder()
+                .addDiagnostics(Diagnostic.of("PROBE_FAILED", dialect().displayName() + " tables cannot be probed."))
+                .build();
+    }
+
+    /** What a cache needs to know about this history; empty when it must not be cached. */
+    default Optional<HistoryStamp> stamp(HistoryRequest request) {
+        return Optional.empty();
+    }
+}
