@@ -1,31 +1,30 @@
 package dev.tidemark.cache;
 
 import dev.tidemark.error.CancelledException;
-import java.util.function.Consumer;
+import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.model.Diagnostic;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HexFormat;
 import dev.tidemark.spi.HistorySink;
 import dev.tidemark.spi.HistoryStamp;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
-import dev.tidemark.error.InvalidInputException;
-import java.util.List;
-import java.time.LocalDate;
-import java.nio.file.NoSuchFileException;
 import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
-
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The days of one scope, a file each. A file appears by a rename and never changes, and two writers of a day write the
@@ -129,7 +128,9 @@ final class CacheFolder {
 
     private static List<Path> list(Path directory, Pattern name) throws IOException {
         try (Stream<Path> entries = Files.list(directory)) {
-            return entries.filter(entry -> name.matcher(entry.getFileName().toString()).matches()).toList();
+            return entries.filter(entry ->
+                            name.matcher(entry.getFileName().toString()).matches())
+                    .toList();
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.tidemark.cache;
 
-import java.util.ArrayList;
 import dev.tidemark.model.Diagnostic;
-import java.util.EnumMap;
+import dev.tidemark.model.Outcome;
 import dev.tidemark.spi.HistorySink;
+import dev.tidemark.spi.QueryRecord;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import dev.tidemark.model.Outcome;
-import dev.tidemark.spi.QueryRecord;
 
 /** All that a history gave for one day. */
 record CachedDay(List<QueryRecord> records, Map<Outcome, Long> omitted, List<Diagnostic> diagnostics)

@@ -1,30 +1,30 @@
 package dev.tidemark.cache;
 
-import dev.tidemark.error.CancelledException;
-import java.time.temporal.ChronoUnit;
-import java.util.Collections;
+import dev.tidemark.cost.Metering;
 import dev.tidemark.dbt.DbtProject;
-import dev.tidemark.model.Diagnostic;
 import dev.tidemark.dialect.Dialect;
-import java.time.Duration;
+import dev.tidemark.error.CancelledException;
 import dev.tidemark.evidence.Evidence;
-import java.util.HashSet;
+import dev.tidemark.model.Diagnostic;
+import dev.tidemark.model.Outcome;
+import dev.tidemark.model.Window;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.HistorySink;
 import dev.tidemark.spi.HistoryStamp;
-import java.time.Instant;
-import java.util.List;
 import dev.tidemark.spi.LiveHistory;
-import java.time.LocalDate;
-import dev.tidemark.cost.Metering;
-import java.util.Optional;
-import dev.tidemark.model.Outcome;
-import java.nio.file.Path;
 import dev.tidemark.spi.ProbeRequest;
 import dev.tidemark.spi.QueryRecord;
-import java.util.Set;
-import dev.tidemark.sql.tree.Window;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Reads whole, settled days through the cache, and the two ends of the window from the warehouse. */
 final class CachedHistory implements LiveHistory {
@@ -65,7 +65,10 @@ final class CachedHistory implements LiveHistory {
         for (Instant start = first; start.isBefore(settled); start = start.plus(DAY)) {
             CancelledException.throwIfInterrupted();
             HistoryRequest day = part(request, start, start.plus(DAY));
-            days.day(LocalDate.ofInstant(start, ZoneOffset.UTC), recorder -> warehouse.read(day, recorder), once::diagnostic)
+            days.day(
+                            LocalDate.ofInstant(start, ZoneOffset.UTC),
+                            recorder -> warehouse.read(day, recorder),
+                            once::diagnostic)
                     .replay(once);
         }
         warehouse.read(part(request, settled, window.to()), once);
@@ -73,7 +76,10 @@ final class CachedHistory implements LiveHistory {
     }
 
     private static HistoryRequest part(HistoryRequest request, Instant from, Instant to) {
-        return HistoryRequest.builder().from(request).window(new Window(from, to)).build();
+        return HistoryRequest.builder()
+                .from(request)
+                .window(new Window(from, to))
+                .build();
     }
 
     /** Each day's read may make the same remark. */

@@ -1,29 +1,28 @@
 package dev.tidemark.cache;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.io.BufferedWriter;
-import java.time.DateTimeException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.model.Diagnostic;
-import java.time.Duration;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
+import dev.tidemark.model.Outcome;
+import dev.tidemark.spi.QueryRecord;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.time.LocalDate;
-import java.util.NoSuchElementException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.tidemark.model.Outcome;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import dev.tidemark.spi.QueryRecord;
-import java.nio.charset.StandardCharsets;
 import java.io.Writer;
-
-import com.fasterxml.jackson.databind.MappingIterator;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /** A day as gzipped JSON Lines: a header, then a line for each record. Gzip's checksum shows any damage. */
 final class DayFormat {
@@ -43,8 +42,10 @@ final class DayFormat {
         day.omitted().forEach((outcome, count) -> omitted.put(outcome.name(), count));
         ArrayNode diagnostics = header.putArray("diagnostics");
         day.diagnostics()
-                .forEach(remark -> diagnostics.addObject().put("code", remark.code()).put("message", remark.message()));
-        try (Writer out = new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(file), StandardCharsets.UTF_8))) {
+                .forEach(remark ->
+                        diagnostics.addObject().put("code", remark.code()).put("message", remark.message()));
+        try (Writer out =
+                new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(file), StandardCharsets.UTF_8))) {
             out.append(header.toString()).append('\n');
             for (QueryRecord record : day.records()) {
                 out.append(toJson(record).toString()).append('\n');
@@ -64,9 +65,11 @@ final class DayFormat {
             CachedDay day = CachedDay.empty();
             header.path("omitted")
                     .properties()
-                    .forEach(entry -> day.omitted(Outcome.valueOf(entry.getKey()), entry.getValue().asLong()));
+                    .forEach(entry -> day.omitted(
+                            Outcome.valueOf(entry.getKey()), entry.getValue().asLong()));
             for (JsonNode remark : header.path("diagnostics")) {
-                day.diagnostic(Diagnostic.of(remark.path("code").asText(), remark.path("message").asText()));
+                day.diagnostic(Diagnostic.of(
+                        remark.path("code").asText(), remark.path("message").asText()));
             }
             while (lines.hasNextValue()) {
                 day.statement(fromJson(lines.nextValue()));
@@ -119,7 +122,9 @@ final class DayFormat {
         field(json, "rows_written").ifPresent(value -> record.rowsWritten(value.asLong()));
         field(json, "compute_units").ifPresent(value -> record.computeUnits(value.asDouble()));
         field(json, "cost").ifPresent(value -> record.cost(value.asDouble()));
-        json.path("tags").properties().forEach(tag -> record.putTags(tag.getKey(), tag.getValue().asText()));
+        json.path("tags")
+                .properties()
+                .forEach(tag -> record.putTags(tag.getKey(), tag.getValue().asText()));
         return record.build();
     }
 

@@ -1,14 +1,14 @@
 package dev.tidemark.cost;
 
+import dev.tidemark.model.ModelRun;
+import dev.tidemark.model.Window;
 import java.math.BigDecimal;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.List;
-import dev.tidemark.model.ModelRun;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import dev.tidemark.sql.tree.Window;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Estimates what models cost and what converting them would save. Pure, and safe to share between threads. */
 public final class CostEstimator {
@@ -104,7 +104,8 @@ public final class CostEstimator {
     }
 
     private Optional<Money> atUsersPrice(OptionalDouble price, double quantity, String what, String per) {
-        String amount = BigDecimal.valueOf(price.getAsDouble()).stripTrailingZeros().toPlainString();
+        String amount =
+                BigDecimal.valueOf(price.getAsDouble()).stripTrailingZeros().toPlainString();
         return Optional.of(new Money(
                 quantity * price.getAsDouble(),
                 prices.currency(),
@@ -141,7 +142,9 @@ public final class CostEstimator {
     }
 
     private static double millis(List<ModelRun> runs) {
-        return runs.stream().mapToDouble(run -> (double) run.executionTime().toMillis()).sum();
+        return runs.stream()
+                .mapToDouble(run -> (double) run.executionTime().toMillis())
+                .sum();
     }
 
     private static double bytes(List<ModelRun> runs) {

@@ -1,12 +1,12 @@
 package dev.tidemark.cost;
 
+import dev.tidemark.model.ModelRun;
+import dev.tidemark.model.RunKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import dev.tidemark.model.ModelRun;
 import java.util.Optional;
-import dev.tidemark.model.RunKind;
 
 /**
  * How a table's size moves from one rebuild to the next.
@@ -24,7 +24,8 @@ record Growth(double rows, double changePerRun, double changePerDay) {
     /** Empty unless the table grows: one of constant size may be a rolling window, or be updated throughout. */
     static Optional<Growth> of(List<ModelRun> runsInOrder) {
         List<ModelRun> sized = runsInOrder.stream()
-                .filter(run -> run.kind() == RunKind.REBUILD && run.rowsWritten().orElse(0) > 0)
+                .filter(run ->
+                        run.kind() == RunKind.REBUILD && run.rowsWritten().orElse(0) > 0)
                 .toList();
         if (sized.size() < FEWEST_RUNS) {
             return Optional.empty();
@@ -59,7 +60,8 @@ record Growth(double rows, double changePerRun, double changePerDay) {
     String describe(int lateDays) {
         String lookback = lateDays == 0
                 ? ""
-                : String.format(Locale.ROOT, ", and a %d-day lookback rereads %,.0f", lateDays, changePerDay * lateDays);
+                : String.format(
+                        Locale.ROOT, ", and a %d-day lookback rereads %,.0f", lateDays, changePerDay * lateDays);
         return String.format(
                 Locale.ROOT,
                 "Estimated from rows written: a rebuild writes %,.0f rows, of which %,.0f are new%s. It assumes that"

@@ -1,11 +1,10 @@
 package dev.tidemark.live;
 
 import java.sql.Connection;
-import java.util.List;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-
 import java.sql.Statement;
+import java.util.List;
 
 /** A warehouse module's way of sending a query, and of understanding its driver's errors. */
 public interface Client {

@@ -1,12 +1,12 @@
 package dev.tidemark.live;
 
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.sql.SQLException;
 
 /** What a failed query calls for. */
 public enum Fault {

@@ -1,8 +1,8 @@
 package dev.tidemark.live;
 
+import dev.tidemark.error.TidemarkException;
 import dev.tidemark.model.Diagnostic;
 import org.jspecify.annotations.Nullable;
-import dev.tidemark.error.TidemarkException;
 
 /** A query that failed for good. Neither its message nor its cause holds a secret. */
 public final class QueryFailure extends TidemarkException {

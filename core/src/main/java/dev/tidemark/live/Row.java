@@ -1,9 +1,9 @@
 package dev.tidemark.live;
 
 import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** One row of a result, by lower-case column name. Every value is read as text, which no time zone can shift. */
 @FunctionalInterface

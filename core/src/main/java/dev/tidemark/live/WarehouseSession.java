@@ -1,19 +1,20 @@
 package dev.tidemark.live;
 
-import java.math.BigDecimal;
 import dev.tidemark.error.CancelledException;
-import java.util.Collections;
-import java.sql.Connection;
-import java.util.function.Consumer;
-import javax.sql.DataSource;
-import java.time.Duration;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.List;
+import dev.tidemark.internal.Secrets;
+import dev.tidemark.model.Window;
 import dev.tidemark.spi.LiveOptions;
-import org.jspecify.annotations.Nullable;
+import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.SQLException;
-import dev.tidemark.sql.tree.Window;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends queries over one borrowed connection, with a timeout, cancellation and bounded retries. The connection is
@@ -144,23 +145,25 @@ public final class WarehouseSession implements AutoCloseable {
         SQLException clean = secrets.scrub(error);
         String cannotRead = "Cannot read " + query.subject();
         String said = " The driver said: " + quote(clean);
-        String message =
-                switch (fault) {
-                    case DENIED ->
-                        cannotRead + ": it is missing or not granted. Ask an administrator for: " + query.grant() + said;
-                    case TOO_MUCH_DATA ->
-                        cannotRead + ": the least that can be asked for is too much data. Name a view of it that holds"
-                                + " less (--table)." + said;
-                    case PASSING ->
-                        cannotRead + " after " + attempts + (attempts == 1 ? " attempt" : " attempts")
-                                + ". Check the network and the warehouse, then run again." + said;
-                    case TIMEOUT ->
-                        cannotRead + " within " + BigDecimal.valueOf(options.queryTimeout().toMillis(), 3).stripTrailingZeros().toPlainString()
-                                + " s, so the query was cancelled. Allow more time (--query-timeout), read less at once"
-                                + " (--slice-hours) or use a larger warehouse.";
-                    case NO_CONNECTION -> "Cannot connect to the warehouse. Check the URL and the credentials." + said;
-                    case OTHER -> cannotRead + "." + said;
-                };
+        String message = switch (fault) {
+            case DENIED ->
+                cannotRead + ": it is missing or not granted. Ask an administrator for: " + query.grant() + said;
+            case TOO_MUCH_DATA ->
+                cannotRead + ": the least that can be asked for is too much data. Name a view of it that holds"
+                        + " less (--table)." + said;
+            case PASSING ->
+                cannotRead + " after " + attempts + (attempts == 1 ? " attempt" : " attempts")
+                        + ". Check the network and the warehouse, then run again." + said;
+            case TIMEOUT ->
+                cannotRead + " within "
+                        + BigDecimal.valueOf(options.queryTimeout().toMillis(), 3)
+                                .stripTrailingZeros()
+                                .toPlainString()
+                        + " s, so the query was cancelled. Allow more time (--query-timeout), read less at once"
+                        + " (--slice-hours) or use a larger warehouse.";
+            case NO_CONNECTION -> "Cannot connect to the warehouse. Check the URL and the credentials." + said;
+            case OTHER -> cannotRead + "." + said;
+        };
         return new QueryFailure(fault, message, clean);
     }
 

@@ -1,9 +1,9 @@
 package dev.tidemark.spi;
 
-import dev.tidemark.error.CancelledException;
 import dev.tidemark.dbt.DbtProject;
-import dev.tidemark.model.Diagnostic;
+import dev.tidemark.error.CancelledException;
 import dev.tidemark.evidence.Evidence;
+import dev.tidemark.model.Diagnostic;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

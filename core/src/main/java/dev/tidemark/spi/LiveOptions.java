@@ -1,9 +1,13 @@
 package dev.tidemark.spi;
 
-import java.time.Duration;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Secrets;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.immutables.value.Value;
 
 /** How to query a warehouse. */
@@ -58,6 +62,14 @@ public interface LiveOptions {
         if (retries() < 0 || retryPause().isNegative()) {
             throw new InvalidInputException("The retries, and the pause between them, cannot be negative.");
         }
+    }
+
+    /** The credentials in a JDBC URL and its connection properties, as far as their names show, for {@link #secrets}. */
+    static Set<String> secretsIn(String jdbcUrl, Properties properties) {
+        Stream<String> values = properties.stringPropertyNames().stream()
+                .filter(Secrets::isSecret)
+                .map(properties::getProperty);
+        return Stream.concat(values, Secrets.within(jdbcUrl).stream()).collect(Collectors.toUnmodifiableSet());
     }
 
     /** No option set. */

@@ -1,11 +1,11 @@
 package dev.tidemark.spi;
 
 import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import dev.tidemark.model.Window;
 import java.util.List;
 import java.util.Optional;
-import dev.tidemark.model.Relation;
 import org.immutables.value.Value;
-import dev.tidemark.sql.tree.Window;
 
 /** What to measure in one table. */
 @Value.Immutable

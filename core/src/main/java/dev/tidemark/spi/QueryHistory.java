@@ -1,10 +1,9 @@
 package dev.tidemark.spi;
 
 import dev.tidemark.cost.Metering;
-import java.util.Optional;
-
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.TidemarkException;
+import java.util.Optional;
 
 /** A warehouse's statements. It holds no file or connection between calls, so it needs no closing and can be reread. */
 public interface QueryHistory {

@@ -1,12 +1,11 @@
 package dev.tidemark.spi;
 
-import javax.sql.DataSource;
-import dev.tidemark.error.InvalidInputException;
-
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.InvalidInputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
+import javax.sql.DataSource;
 
 /**
  * One warehouse: the service type that {@link ServiceLoader} finds. A source is stateless, and constructing one does no

@@ -1,17 +1,18 @@
-package dev.tidemark.live;
+package dev.tidemark.internal;
 
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
 
 /** Masks credentials in what drivers say. */
 public final class Secrets {
     private static final String MASK = "***";
-    private static final String NAME = "(?:password|passwd|pwd|passcode|passphrase|secret|token|private_?key(?:_base64)?)";
+    private static final String NAME =
+            "(?:password|passwd|pwd|passcode|passphrase|secret|token|private_?key(?:_base64)?)";
     private static final Pattern SECRET_NAME = Pattern.compile("(?i).*" + NAME);
     private static final Pattern SETTING =
             Pattern.compile("(?i)(" + NAME + "(?:\\s*=\\s*|\"\\s*:\\s*))(\\{[^}]*}|\"[^\"]*\"|'[^']*'|[^;&\\s]+)");
