@@ -1,5 +1,6 @@
 package dev.tidemark.plan;
 
+import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;
 
@@ -11,6 +12,18 @@ public interface Assumption {
 
     /** The unquoted name of the relation that it is about. */
     Optional<String> relation();
+
+    /** The {@code unique_id} of the node that it is about, which may lie several models upstream. */
+    Optional<String> nodeId();
+
+    /** The columns of that node that it is about, with no quotes; empty when it is about whole rows. */
+    List<String> columns();
+
+    /** Whether it is one of the base assumptions, which a {@code SAFE} plan makes too. False by default. */
+    @Value.Default
+    default boolean base() {
+        return false;
+    }
 
     /** What must hold and what happens otherwise, for people. */
     String message();

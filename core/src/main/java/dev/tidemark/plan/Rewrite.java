@@ -1,0 +1,69 @@
+package dev.tidemark.plan;
+
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Layout;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.model.UniqueKey;
+import dev.tidemark.strategy.Recommendation;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** A conversion in parts, for tools that run or explain it. */
+@Value.Immutable
+public interface Rewrite {
+    /** The strategy in the config. */
+    Strategy strategy();
+
+    /** The {@code unique_key} in the config: a key of the rows, or the columns of a group that is replaced whole. */
+    List<Identifier> replaceBy();
+
+    /** The key of the model's rows, when {@link #replaceBy()} is one. */
+    Optional<UniqueKey> key();
+
+    /** The output column from whose latest value each run starts to read. */
+    ColumnInfo filterColumn();
+
+    /** How many days before that value it starts. Zero for a sequence. */
+    int lateDays();
+
+    /** The layout in the config; set only for {@code insert_overwrite}. */
+    @Value.Default
+    default Layout layout() {
+        return Layout.none();
+    }
+
+    /** The {@code is_incremental()} block that is added to the first filtered input. */
+    String filterTemplate();
+
+    /** The converted model's compiled SQL on its first run and on a full refresh. */
+    String fullSql();
+
+    /** The converted model's compiled SQL on an incremental run, which reads the model's own relation too. */
+    String incrementalSql();
+
+    /** The nodes that the model itself reads and whose changes a run finds. Its other parents are lookups. */
+    List<DrivingInput> drivingInputs();
+
+    /** Output columns that tell when or by which run a row was built, and so differ from a rebuild. */
+    List<Identifier> auditColumns();
+
+    /** Output columns that the conversion adds after or among the model's own. */
+    List<Identifier> addedColumns();
+
+    /** The recommendation with this conversion's strategy, key, filter column and late days. */
+    default Recommendation applyTo(Recommendation first) {
+        return Reconciliation.of(first, this);
+    }
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableRewrite.Builder {
+        Builder() {}
+    }
+}
