@@ -1,0 +1,50 @@
+package dev.tidemark.sql.parse;
+
+import dev.tidemark.dialect.SyntaxFeature;
+import dev.tidemark.sql.TokenKind;
+import dev.tidemark.sql.tree.Node;
+import dev.tidemark.sql.tree.Query;
+import java.util.Set;
+
+/**
+ * Parses one SELECT statement in the SQL of Snowflake, Databricks or PostgreSQL. It takes the union of their grammars,
+ * so it does not tell whether a warehouse would accept the text. It never backtracks.
+ */
+public final class SqlParser {
+    /** The most characters that a statement may have. */
+    public static final int MAX_LENGTH = 2_000_000;
+
+    /** The greatest height of a tree. A call or a bracket takes one level, and a subquery about four. */
+    public static final int MAX_DEPTH = 250;
+
+    private SqlParser() {}
+
+    /**
+     * The tree of the whole text, which may end in a semicolon.
+     *
+     * @throws SqlSyntaxException if any of the text is not understood, or it is past a limit
+     */
+    public static Query parse(String sql, Set<SyntaxFeature> syntax) {
+        if (sql.length() > MAX_LENGTH) {
+            throw SqlSyntaxException.tooLong();
+        }
+        Tokens tokens = new Tokens(sql, syntax);
+        Query query = new Grammar(tokens).queries.query();
+        tokens.accept(";");
+        if (tokens.kind(0) != TokenKind.END) {
+            throw tokens.expected("the end of the query");
+        }
+        checkHeight(query, 1);
+        return query;
+    }
+
+    // Loops such as a::b::c deepen the tree without deepening the parser, so the parser's own count is not enough.
+    private static void checkHeight(Node node, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw SqlSyntaxException.tooDeep(node.span().start());
+        }
+        for (Node child : node.children()) {
+            checkHeight(child, depth + 1);
+        }
+    }
+}
