@@ -1,0 +1,10 @@
+/** Fixtures for dbt tooling, a contract suite for history sources, and the replay engine. */
+module dev.tidemark.testkit {
+    requires transitive dev.tidemark.core;
+    requires transitive java.sql;
+    requires static org.immutables.value.annotations;
+    requires com.fasterxml.jackson.databind;
+    requires de.siegmar.fastcsv;
+
+    exports dev.tidemark.testkit.fixture;
+}
