@@ -261,7 +261,7 @@ public final class Lexer {
 
     private boolean followsOperand() {
         char before = start == 0 ? ' ' : text.charAt(start - 1);
-        return isWordPart(before) || before == '`' || before == '"' || before == ']' || before == ')';
+        return isWordPart(before) || before == '.' || before == '`' || before == '"' || before == ']' || before == ')';
     }
 
     private int skipDigits(int from) {

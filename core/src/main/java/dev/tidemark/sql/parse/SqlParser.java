@@ -15,7 +15,7 @@ public final class SqlParser {
     public static final int MAX_LENGTH = 2_000_000;
 
     /** The greatest height of a tree. A call or a bracket takes one level, and a subquery about four. */
-    public static final int MAX_DEPTH = 250;
+    public static final int MAX_DEPTH = 150;
 
     private SqlParser() {}
 
