@@ -9,7 +9,7 @@ import java.util.List;
 /** A warehouse module's way of sending a query, and of understanding its driver's errors. */
 public interface Client {
     /**
-     * Sends the SQL as it is, and leaves the connection open.
+     * Sends the SQL as it is, and leaves the connection open. A statement with no result gives no rows.
      *
      * @throws SQLException the driver's own exception, or a runtime exception that has it as a cause
      */

@@ -1,5 +1,6 @@
 package dev.tidemark.spi;
 
+import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Relation;
 import dev.tidemark.model.Window;
@@ -20,13 +21,13 @@ public interface ProbeRequest {
     List<List<Identifier>> keys();
 
     /** Date and timestamp columns whose range, NULLs and future rows are wanted. */
-    List<Identifier> timeColumns();
+    List<ColumnInfo> timeColumns();
 
     /** The column that says when a row's event happened. */
-    Optional<Identifier> eventTime();
+    Optional<ColumnInfo> eventTime();
 
     /** The column that says when a row arrived. With {@link #eventTime()}, it shows how late rows are. */
-    Optional<Identifier> loadTime();
+    Optional<ColumnInfo> loadTime();
 
     /** Lateness is measured on the rows that were loaded from the start of this window on. */
     Window window();
