@@ -56,4 +56,101 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Lends the Spark harness to the command line's tests. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Even when tests are not compiled, since cli's dependency on it must still resolve. -->
+              <skip>false</skip>
+              <includes>
+                <include>dev/tidemark/databricks/spark/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>engines</id>
+      <properties>
+        <delta.version>4.4.1</delta.version>
+        <unitycatalog.version>0.6.0</unitycatalog.version>
+      </properties>
+      <build>
+        <plugins>
+          <!-- These go on the class path of Spark's own JVM, without their dependencies, which Spark has. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>spark-jars</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/spark-jars</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-spark_4.1_2.13</artifactId>
+                      <version>${delta.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-storage</artifactId>
+                      <version>${delta.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-kernel-api</artifactId>
+                      <version>${delta.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-kernel-defaults</artifactId>
+                      <version>${delta.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-kernel-unitycatalog</artifactId>
+                      <version>${delta.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.unitycatalog</groupId>
+                      <artifactId>unitycatalog-client</artifactId>
+                      <version>${unitycatalog.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.unitycatalog</groupId>
+                      <artifactId>unitycatalog-hadoop</artifactId>
+                      <version>${unitycatalog.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.iceberg</groupId>
+                      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+                      <version>1.12.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
