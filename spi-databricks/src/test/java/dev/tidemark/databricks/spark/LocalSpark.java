@@ -1,12 +1,11 @@
 package dev.tidemark.databricks.spark;
 
-import java.util.Objects;
-
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.UUID;
 import javax.sql.DataSource;
