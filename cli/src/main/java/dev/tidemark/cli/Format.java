@@ -8,6 +8,8 @@ enum Format {
     TABLE,
     JSON,
     CSV,
+    MARKDOWN,
+    HTML,
     DIFF;
 
     static final class Names extends Choices<Format> {
@@ -22,6 +24,8 @@ enum Format {
         return switch (name.substring(name.lastIndexOf('.') + 1)) {
             case "json" -> JSON;
             case "csv" -> CSV;
+            case "md", "markdown" -> MARKDOWN;
+            case "html", "htm" -> HTML;
             case "diff", "patch" -> DIFF;
             default -> TABLE;
         };

@@ -1,5 +1,6 @@
 package dev.tidemark.cli;
 
+import dev.tidemark.cli.html.HtmlReport;
 import dev.tidemark.cli.terminal.Terminal;
 import dev.tidemark.cli.terminal.TerminalProbe;
 import dev.tidemark.cli.terminal.TerminalViews;
@@ -133,6 +134,8 @@ final class OutputOptions {
             case TABLE -> (report, out) -> out.write(view.render(new TerminalViews(terminal()), report));
             case JSON -> ReportWriter.json();
             case CSV -> ReportWriter.csv();
+            case MARKDOWN -> ReportWriter.markdown();
+            case HTML -> new HtmlReport();
             // git needs the exact bytes, but a terminal must not be sent a model's control characters.
             case DIFF ->
                 isOnScreen()

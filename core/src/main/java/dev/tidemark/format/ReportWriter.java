@@ -40,6 +40,14 @@ public interface ReportWriter {
         return CsvReport::write;
     }
 
+    /**
+     * GitHub-flavoured Markdown for a pull request. It leaves out what would take it past the 65,536 characters of a
+     * comment, and says so.
+     */
+    static ReportWriter markdown() {
+        return (report, out) -> out.write(new MarkdownReport(report).text());
+    }
+
     /** The plans' patches as one patch for {@code git apply}, byte for byte. Empty when no model has one. */
     static ReportWriter patch() {
         return (report, out) -> {

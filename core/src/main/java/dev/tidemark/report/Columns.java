@@ -77,6 +77,8 @@ final class Columns {
                             ", ",
                             row.audit().stream().map(Finding::code).distinct().toList())),
             estimate("estimated_monthly_cost", CostEstimate::monthlyCost),
+            estimate("estimated_monthly_compute", CostEstimate::monthlyComputeUnits),
+            text("compute_unit", row -> row.cost().computeUnit()),
             estimate("estimated_saving_share", CostEstimate::savingShare),
             estimate("estimated_monthly_saving_gb", CostEstimate::monthlySavingGb),
             estimate("estimated_monthly_saving", CostEstimate::monthlySaving),

@@ -25,8 +25,11 @@ public interface Report {
     /** The length of the window; absent when no history was read. */
     OptionalInt lookbackDays();
 
-    /** Where every statement ended up. */
-    Coverage coverage();
+    /** Where every statement ended up. No statements by default. */
+    @Value.Default
+    default Coverage coverage() {
+        return Coverage.builder().build();
+    }
 
     /** What limits how far the report can be trusted. */
     List<Diagnostic> diagnostics();

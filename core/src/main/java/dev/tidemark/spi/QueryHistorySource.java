@@ -2,6 +2,7 @@ package dev.tidemark.spi;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.publish.ReportPublisher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -46,5 +47,22 @@ public interface QueryHistorySource {
     /** The history in the warehouse itself, read with the default options. */
     default LiveHistory open(DataSource warehouse) {
         return open(warehouse, LiveOptions.defaults());
+    }
+
+    /**
+     * What publishes reports to a table in the warehouse. Nothing is sent until it is used. The host owns the data
+     * source.
+     *
+     * @param table the table's name as it is written in SQL, such as {@code analytics.meta.incremental_candidates}
+     * @throws InvalidInputException if that is no table's name, or this source cannot publish
+     */
+    default ReportPublisher publisher(DataSource warehouse, String table, LiveOptions options) {
+        throw new InvalidInputException(
+                "The " + name() + " module cannot publish. Write the report as CSV and load that.");
+    }
+
+    /** What publishes reports to a table in the warehouse, with the default options. */
+    default ReportPublisher publisher(DataSource warehouse, String table) {
+        return publisher(warehouse, table, LiveOptions.defaults());
     }
 }

@@ -36,7 +36,7 @@ final class ModelDetail {
             screen.hanging(String.format(Locale.ROOT, "  %-10s", fact.label()), Style.PLAIN, fact.text());
         }
         section("Findings", row.plan().map(ConversionPlan::findings).orElse(List.of()), this::finding);
-        section("Assumptions", row.plan().map(ConversionPlan::assumptions).orElse(List.of()), this::assumption);
+        ModelFacts.assumptions(row).forEach((heading, assumptions) -> section(heading, assumptions, this::assumption));
         section("Audit", row.audit(), this::finding);
         section("Notes", row.strategyNotes(), screen::bullet);
         row.plan().flatMap(ConversionPlan::patch).ifPresent(patch -> {

@@ -5,14 +5,11 @@ import dev.tidemark.cli.terminal.Table.Fit;
 import dev.tidemark.cli.view.ModelFacts;
 import dev.tidemark.format.Amounts;
 import dev.tidemark.format.Wording;
-import dev.tidemark.plan.ConversionPlan;
-import dev.tidemark.plan.Finding;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.RunStats;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The columns of the two tables of models. */
 final class ModelTables {
@@ -61,7 +58,7 @@ final class ModelTables {
                                 4,
                                 rewrite(row -> row.suggestedUniqueKey().map(key -> TextWidth.shorten(key, 40)))),
                         plain("Filter", Fit.NAME, 5, rewrite(ModelReport::suggestedFilterColumn)),
-                        plain("Findings", Fit.NAME, 1, ModelTables::findings)),
+                        plain("Findings", Fit.NAME, 1, ModelFacts::findingCodes)),
                 rows);
     }
 
@@ -100,12 +97,5 @@ final class ModelTables {
 
     private static Style verdictStyle(ModelReport row) {
         return row.plan().map(plan -> Style.of(plan.verdict())).orElse(Style.DIM);
-    }
-
-    private static String findings(ModelReport row) {
-        return row.plan().map(ConversionPlan::findings).orElse(row.audit()).stream()
-                .map(Finding::code)
-                .distinct()
-                .collect(Collectors.joining(", "));
     }
 }

@@ -14,11 +14,15 @@ import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
 import dev.tidemark.report.RunStats;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /** One model's evidence and code, as titled text. */
 public final class ModelFacts {
@@ -43,6 +47,12 @@ public final class ModelFacts {
         cost.monthlyCost()
                 .ifPresent(amount -> facts.add(new Labelled(
                         "Cost", estimate(Amounts.money(amount, cost.currency().orElse("")), cost.costMethod()))));
+        if (cost.monthlyCost().isEmpty()) {
+            cost.monthlyComputeUnits()
+                    .ifPresent(units -> facts.add(new Labelled(
+                            "Cost",
+                            estimate(Amounts.money(units, cost.computeUnit().orElse("")), cost.costMethod()))));
+        }
         Wording.saving(row)
                 .ifPresent(saving -> facts.add(new Labelled("Saving", estimate(saving, cost.savingMethod()))));
         row.realizedSaving().ifPresent(saving -> facts.add(new Labelled("Saved", Wording.realized(saving))));
@@ -111,6 +121,24 @@ public final class ModelFacts {
                     row.plan().flatMap(ConversionPlan::compareSql));
         }
         return code;
+    }
+
+    /** The plan's assumptions under their headings: first those that make it conditional, then the base ones. */
+    public static Map<String, List<Assumption>> assumptions(ModelReport row) {
+        return row.plan().map(ConversionPlan::assumptions).orElse(List.of()).stream()
+                .sorted(Comparator.comparing(Assumption::base))
+                .collect(Collectors.groupingBy(
+                        assumption -> assumption.base() ? "Base assumptions" : "Conditions to confirm",
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+    }
+
+    /** The codes of the plan's findings or, with no plan, of the audit's. */
+    public static String findingCodes(ModelReport row) {
+        return row.plan().map(ConversionPlan::findings).orElse(row.audit()).stream()
+                .map(Finding::code)
+                .distinct()
+                .collect(Collectors.joining(", "));
     }
 
     /** A finding's code, with its line where it has one. */

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Jackson's streaming generator, taught the report's kinds of value. An absent value is written as null. */
@@ -98,6 +99,15 @@ public final class JsonOutput {
         generator.writeArrayFieldStart(name);
         for (T value : values) {
             object(value, fields);
+        }
+        generator.writeEndArray();
+    }
+
+    /** Writes an array of arrays of scalars, each on one line. */
+    public <T> void tuples(String name, List<T> values, Function<T, List<?>> tuple) throws IOException {
+        generator.writeArrayFieldStart(name);
+        for (T value : values) {
+            generator.writeRawValue(array(tuple.apply(value)));
         }
         generator.writeEndArray();
     }

@@ -25,15 +25,22 @@ public final class ReportJson {
 
     /** Writes the whole document. */
     public static void write(Report report, Writer out) throws IOException {
+        write(report, out, (json, row) -> {});
+    }
+
+    /** Writes the whole document, with more fields at the end of each model. */
+    public static void write(Report report, Writer out, JsonOutput.Fields<ModelReport> more) throws IOException {
         JsonOutput.document(out, report, (json, value) -> {
-            json.field("format_version", FORMAT_VERSION);
             heading(json, report);
-            json.objects("models", report.models(), (fields, row) -> row(fields, report, row));
+            json.objects("models", report.models(), (fields, row) -> {
+                row(fields, report, row);
+                more.write(fields, row);
+            });
         });
     }
 
-    /** Writes all the report's fields but its rows. */
-    public static void heading(JsonOutput json, Report report) throws IOException {
+    private static void heading(JsonOutput json, Report report) throws IOException {
+        json.field("format_version", FORMAT_VERSION);
         json.field("project_name", report.projectName());
         json.field("warehouse", report.warehouse());
         json.field("as_of", report.asOf());
@@ -45,8 +52,7 @@ public final class ReportJson {
         json.field("omitted_models", report.omittedModels());
     }
 
-    /** Writes one row's fields. */
-    public static void row(JsonOutput json, Report report, ModelReport row) throws IOException {
+    private static void row(JsonOutput json, Report report, ModelReport row) throws IOException {
         for (ReportColumn column : ReportColumn.all()) {
             json.field(column.name(), column.value(report, row));
         }
@@ -123,5 +129,8 @@ public final class ReportJson {
         json.field("relation", assumption.relation());
         json.field("message", assumption.message());
         json.field("check_sql", assumption.checkSql());
+        json.field("base", assumption.base());
+        json.field("node_id", assumption.nodeId());
+        json.field("columns", assumption.columns());
     }
 }

@@ -1,0 +1,93 @@
+package dev.tidemark.cli.html;
+
+import dev.tidemark.format.Amounts;
+import dev.tidemark.format.Wording;
+import dev.tidemark.plan.Verdict;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import dev.tidemark.report.Totals;
+import java.util.List;
+import java.util.Optional;
+
+/** The top of the page: the one figure that matters most, the answer in words, and four lesser figures. */
+record Summary(Tile lead, String sentence, List<Tile> tiles) {
+    record Tile(String label, String value, String note) {}
+
+    static Summary of(Report report) {
+        return report.lookbackDays().isPresent() ? ofHistory(report) : ofPlans(report);
+    }
+
+    private static Summary ofHistory(Report report) {
+        Totals totals = report.totals();
+        long safe = count(report.candidates(), Verdict.SAFE);
+        return new Summary(
+                lead(totals),
+                Wording.headline(report),
+                List.of(
+                        new Tile(
+                                "Candidates",
+                                Amounts.count(totals.candidates()),
+                                "of " + Amounts.count(report.models().size(), "model")),
+                        new Tile(
+                                "With a rewrite",
+                                Amounts.count(totals.convertibleCandidates()),
+                                totals.convertibleCandidates() == 0 ? "" : "of which " + safe + " safe"),
+                        new Tile("All builds scan", Amounts.size(totals.monthlyScanGb()), "a month"),
+                        audits(report)));
+    }
+
+    private static Tile lead(Totals totals) {
+        Optional<String> scan =
+                totals.monthlySavingGb().stream().mapToObj(Amounts::size).findFirst();
+        if (totals.monthlySaving().isPresent()) {
+            return new Tile(
+                    "Estimated saving",
+                    Amounts.money(
+                            totals.monthlySaving().getAsDouble(),
+                            totals.currency().orElse("")),
+                    scan.map(size -> "and " + size + " of scan ").orElse("") + "a month");
+        }
+        if (scan.isPresent()) {
+            return new Tile("Estimated saving", scan.get(), "of scan a month");
+        }
+        return totals.candidates() == 0
+                ? new Tile("Worth converting", "None", "")
+                : new Tile("Candidates scan", Amounts.size(totals.candidatesMonthlyScanGb()), "a month");
+    }
+
+    private static Summary ofPlans(Report report) {
+        List<ModelReport> rows = report.models();
+        long tables = rows.stream().filter(row -> row.plan().isPresent()).count();
+        return new Summary(
+                new Tile(
+                        "Can be converted",
+                        Amounts.count(
+                                rows.stream().filter(ModelReport::isConvertible).count()),
+                        "of " + Amounts.count(tables, "table")),
+                "No query history was read, so this says which conversions are safe, and not which would pay.",
+                List.of(
+                        new Tile("Safe", Amounts.count(count(rows, Verdict.SAFE)), ""),
+                        new Tile("Conditional", Amounts.count(count(rows, Verdict.CONDITIONAL)), ""),
+                        new Tile(
+                                "Keep as tables",
+                                Amounts.count(count(rows, Verdict.KEEP_TABLE)),
+                                "and " + count(rows, Verdict.UNKNOWN) + " unknown"),
+                        audits(report)));
+    }
+
+    private static Tile audits(Report report) {
+        long audited =
+                report.models().stream().filter(row -> !row.audit().isEmpty()).count();
+        return new Tile(
+                "Audit findings",
+                Amounts.count(report.totals().auditFindings()),
+                audited == 0 ? "" : "in " + Amounts.count(audited, "model"));
+    }
+
+    private static long count(List<ModelReport> rows, Verdict verdict) {
+        return rows.stream()
+                .flatMap(row -> row.plan().stream())
+                .filter(plan -> plan.verdict() == verdict)
+                .count();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.tidemark.cli.html;
+
+import dev.tidemark.cli.view.ModelFacts;
+import dev.tidemark.cost.CostEstimate;
+import dev.tidemark.format.Amounts;
+import dev.tidemark.format.Wording;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Verdict;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.RunStats;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One model in the table. */
+record TableRow(ModelReport model) {
+    /** A figure for people, and the number to sort it by. Both are empty when there is none. */
+    record Figure(String text, String sortKey) {
+        static final Figure NONE = new Figure("", "");
+
+        Figure(String text, double value) {
+            this(text, Double.toString(value));
+        }
+
+        static Figure size(double gigabytes) {
+            return new Figure(Amounts.size(gigabytes), gigabytes);
+        }
+    }
+
+    static String anchor(String selector) {
+        return "model/" + percentEncoded(selector);
+    }
+
+    String anchor() {
+        return anchor(name());
+    }
+
+    static String percentEncoded(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    String name() {
+        return model.selector();
+    }
+
+    boolean candidate() {
+        return model.isCandidate();
+    }
+
+    /** The verdict, or the materialization of a model that has no plan. */
+    String standing() {
+        return verdict().map(Verdict::name).orElse(model.materialized());
+    }
+
+    int standingRank() {
+        int afterVerdicts = Verdict.values().length + (model.materialized().equals("incremental") ? 0 : 1);
+        return verdict().map(List.of(Verdict.values())::indexOf).orElse(afterVerdicts);
+    }
+
+    Tone tone() {
+        return verdict().map(Tone::of).orElse(Tone.NEUTRAL);
+    }
+
+    Figure runs() {
+        return ofRuns(runs -> new Figure(Amounts.count(runs.runCount()), runs.runCount()));
+    }
+
+    Figure scanPerRun() {
+        return ofRuns(runs -> Figure.size(runs.avgBytesScannedGb()));
+    }
+
+    Figure monthlyScan() {
+        return ofRuns(runs -> Figure.size(runs.estimatedMonthlyBytesScannedGb()));
+    }
+
+    Figure saving() {
+        CostEstimate cost = model.cost();
+        return Wording.saving(model)
+                .map(text -> new Figure(
+                        text, cost.monthlySaving().orElse(cost.monthlySavingGb().orElse(0))))
+                .orElse(Figure.NONE);
+    }
+
+    String strategy() {
+        return model.isConvertible() ? model.suggestedIncrementalStrategy().dbtName() : "";
+    }
+
+    /** The key of a model that can be converted, or else what stands in the way. */
+    String remark() {
+        return model.isConvertible() ? model.suggestedUniqueKey().orElse("") : ModelFacts.findingCodes(model);
+    }
+
+    /** What the filter box searches. */
+    String words() {
+        return String.join(
+                        " ",
+                        name(),
+                        model.tableFqn(),
+                        model.materialized(),
+                        standing(),
+                        strategy(),
+                        remark(),
+                        ModelFacts.findingCodes(model))
+                .toLowerCase(Locale.ROOT);
+    }
+
+    private Optional<Verdict> verdict() {
+        return model.plan().map(ConversionPlan::verdict);
+    }
+
+    private Figure ofRuns(Function<RunStats, Figure> figure) {
+        return model.runStats().map(figure).orElse(Figure.NONE);
+    }
+}

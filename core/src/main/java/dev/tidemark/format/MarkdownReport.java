@@ -1,0 +1,216 @@
+package dev.tidemark.format;
+
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.report.Changes;
+import dev.tidemark.report.ModelChange;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The report for a pull request: the answer, the table, and a folded section for each model that needs a look. */
+final class MarkdownReport {
+    /** GitHub takes 65,536 characters. The rest is for headings and for the notes on what was left out. */
+    private static final int MOST_CHARACTERS = 63_000;
+
+    private static final int MOST_FOR_A_LIST = 6_000;
+    private static final int MOST_FOR_THE_TABLE = 20_000;
+
+    private record Column(String title, boolean figure, Function<ModelReport, Optional<String>> markdown) {
+        String cell(ModelReport row) {
+            return markdown.apply(row).orElse("");
+        }
+    }
+
+    private static final List<Column> COLUMNS = List.of(
+            new Column("Model", false, row -> Optional.of(Markdown.name(row.selector()))),
+            new Column("Candidate", false, row -> row.isCandidate() ? Optional.of("**yes**") : Optional.empty()),
+            new Column("Runs", true, row -> row.runStats().map(runs -> Amounts.count(runs.runCount()))),
+            new Column(
+                    "Scan/month",
+                    true,
+                    row -> row.runStats().map(runs -> Amounts.size(runs.estimatedMonthlyBytesScannedGb()))),
+            new Column("Est. saving/month", true, row -> Wording.saving(row).map(Markdown::text)),
+            new Column("Verdict", false, row -> Optional.of(Markdown.text(standing(row)))),
+            new Column(
+                    "Strategy",
+                    false,
+                    row -> ifConvertible(
+                            row, Optional.of(row.suggestedIncrementalStrategy().dbtName()))),
+            new Column(
+                    "Key",
+                    false,
+                    row -> ifConvertible(row, row.suggestedUniqueKey().map(Markdown::name))),
+            new Column(
+                    "Filter",
+                    false,
+                    row -> ifConvertible(row, row.suggestedFilterColumn().map(Markdown::name))));
+
+    private final Report report;
+    private final StringBuilder page = new StringBuilder();
+
+    MarkdownReport(Report report) {
+        this.report = report;
+    }
+
+    String text() {
+        page.append("## Incremental candidates in ")
+                .append(Markdown.text(report.projectName()))
+                .append("\n\n**")
+                .append(Markdown.text(Wording.headline(report)))
+                .append("**\n\n")
+                .append(Markdown.text(Wording.scope(report)))
+                .append('.');
+        if (report.lookbackDays().isPresent()) {
+            page.append(' ').append(Wording.coverage(report.coverage()));
+        }
+        page.append('\n');
+        section(
+                "Warnings",
+                report.diagnostics().stream()
+                        .map(warning -> bullet(warning.code(), warning.message()))
+                        .toList(),
+                MOST_FOR_A_LIST);
+        table();
+        report.changes().ifPresent(changes -> section("Since " + changes.since(), changes(changes), MOST_FOR_A_LIST));
+        section(
+                "Savings made",
+                report.models().stream()
+                        .flatMap(
+                                row -> row
+                                        .realizedSaving()
+                                        .map(saving -> bullet(row.selector(), Wording.realized(saving)))
+                                        .stream())
+                        .toList(),
+                MOST_FOR_A_LIST);
+        section(
+                "Plans and audits",
+                report.models().stream()
+                        .filter(this::needsALook)
+                        .map(MarkdownReport::details)
+                        .toList(),
+                MOST_CHARACTERS - page.length());
+        return page.toString();
+    }
+
+    private void table() {
+        List<Column> columns = COLUMNS.stream()
+                .filter(column -> report.models().stream()
+                        .anyMatch(row -> !column.cell(row).isEmpty()))
+                .toList();
+        if (!columns.isEmpty()) {
+            page.append('\n')
+                    .append(line(columns, Column::title))
+                    .append(line(columns, column -> column.figure() ? "--:" : "---"));
+            appendUpTo(
+                    report.models().stream()
+                            .map(row -> line(columns, column -> column.cell(row)))
+                            .toList(),
+                    MOST_FOR_THE_TABLE);
+        }
+    }
+
+    private static String line(List<Column> columns, Function<Column, String> cell) {
+        return columns.stream().map(cell).collect(Collectors.joining(" | ", "| ", " |\n"));
+    }
+
+    private void section(String title, List<String> items, int room) {
+        if (!items.isEmpty()) {
+            page.append("\n### ").append(title).append("\n\n");
+            appendUpTo(items, room);
+        }
+    }
+
+    private void appendUpTo(List<String> items, int room) {
+        int end = page.length() + room;
+        for (int i = 0; i < items.size(); i++) {
+            if (page.length() + items.get(i).length() > end) {
+                page.append("\n_")
+                        .append(Amounts.count(items.size() - i))
+                        .append(" more would not fit in a comment. The HTML and JSON reports have them all._\n");
+                return;
+            }
+            page.append(items.get(i));
+        }
+    }
+
+    private static List<String> changes(Changes changes) {
+        if (changes.isEmpty()) {
+            return List.of("No candidate is new, gone or growing.\n");
+        }
+        List<String> lines = new ArrayList<>();
+        BiConsumer<String, List<ModelChange>> add = (kind, models) -> models.forEach(change -> lines.add("- **" + kind
+                + "** " + Markdown.name(change.selector()) + ": " + Markdown.text(Wording.change(change)) + "\n"));
+        add.accept("New", changes.newCandidates());
+        add.accept("Growing", changes.growingCandidates());
+        add.accept("Gone", changes.goneCandidates());
+        return lines;
+    }
+
+    private boolean needsALook(ModelReport row) {
+        boolean unranked = row.runStats().isEmpty() || report.models().size() == 1;
+        return !row.audit().isEmpty()
+                || row.isCandidate()
+                || (unranked && row.plan().isPresent());
+    }
+
+    private static String details(ModelReport row) {
+        List<String> blocks = new ArrayList<>();
+        blocks.add("<details>\n<summary><code>" + Markdown.html(row.selector()) + "</code> "
+                + row.plan()
+                        .map(plan -> plan.verdict().name())
+                        .orElse(Amounts.count(row.audit().size(), "audit finding"))
+                + "</summary>\n");
+        row.recommendationReason().ifPresent(reason -> blocks.add("**Why.** " + Markdown.text(reason) + "\n"));
+        blocks.addAll(findings(row.audit()));
+        row.plan().ifPresent(plan -> {
+            blocks.add("**Verdict.** " + Wording.meaning(plan.verdict()) + "\n");
+            blocks.addAll(findings(plan.findings()));
+            if (!plan.assumptions().isEmpty()) {
+                blocks.add("**Assumptions**\n");
+                blocks.add(plan.assumptions().stream()
+                        .map(assumption -> bullet(assumption.code(), assumption.message()))
+                        .collect(Collectors.joining()));
+            }
+        });
+        if (row.isConvertible() && !row.strategyNotes().isEmpty()) {
+            blocks.add("**Notes.** " + Markdown.text(String.join(" ", row.strategyNotes())) + "\n");
+        }
+        row.plan().flatMap(ConversionPlan::patch).ifPresent(patch -> blocks.add(Markdown.code("diff", patch)));
+        blocks.add("</details>\n");
+        return String.join("\n", blocks);
+    }
+
+    private static List<String> findings(List<Finding> findings) {
+        return findings.stream()
+                .map(finding -> bullet(
+                                finding.code(),
+                                (finding.line().isPresent()
+                                                ? "(line " + finding.line().getAsInt() + ") "
+                                                : "")
+                                        + finding.message())
+                        + finding.excerpt()
+                                .map(excerpt -> Markdown.code("sql", excerpt).indent(2))
+                                .orElse(""))
+                .toList();
+    }
+
+    private static String bullet(String name, String text) {
+        // The bold keeps a name that starts like a list or a heading from being read as one.
+        String shown = Markdown.name(name);
+        return "- " + (shown.startsWith("`") ? shown : "<b>" + shown + "</b>") + ": " + Markdown.text(text) + "\n";
+    }
+
+    private static String standing(ModelReport row) {
+        return row.plan().map(plan -> plan.verdict().name()).orElse("(" + row.materialized() + ")");
+    }
+
+    private static Optional<String> ifConvertible(ModelReport row, Optional<String> cell) {
+        return cell.filter(text -> row.isConvertible());
+    }
+}

@@ -1,0 +1,154 @@
+package dev.tidemark.snapshot;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.format.json.ReportJson;
+import dev.tidemark.model.AttributedBy;
+import dev.tidemark.model.Coverage;
+import dev.tidemark.model.Diagnostic;
+import dev.tidemark.model.Outcome;
+import dev.tidemark.report.Changes;
+import dev.tidemark.report.ModelChange;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a snapshot one model at a time. Fields that it does not know are skipped, since later releases add some. */
+final class SnapshotReader {
+    private static final ObjectMapper MAPPER = new ObjectMapper();
+
+    private SnapshotReader() {}
+
+    static Report read(Path file) {
+        try (InputStream in = Files.newInputStream(file);
+                JsonParser parser = MAPPER.createParser(in)) {
+            return report(parser, file);
+        } catch (JsonProcessingException e) {
+            JsonLocation place = e.getLocation();
+            throw damaged(
+                    file,
+                    "the JSON is cut short or malformed" + (place == null ? "" : " at line " + place.getLineNr()),
+                    e);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw damaged(file, String.valueOf(e.getMessage()), e);
+        } catch (IOException e) {
+            CancelledException.throwIfInterrupted();
+            throw new InvalidInputException(
+                    "Cannot read " + file + " (" + e + "). Check its permissions, or move it away.", e);
+        }
+    }
+
+    private static InvalidInputException damaged(Path file, String fault, Exception cause) {
+        return new InvalidInputException(file + " is damaged: " + fault + ". Restore it or move it away.", cause);
+    }
+
+    private static Report report(JsonParser parser, Path file) throws IOException {
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+            throw new IllegalArgumentException("it holds no JSON object");
+        }
+        ObjectNode heading = MAPPER.createObjectNode();
+        Stored root = new Stored("the snapshot", heading);
+        List<ModelReport> rows = null;
+        for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+            if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("models")) {
+                rows = rows(parser);
+            } else {
+                heading.set(field, parser.readValueAsTree());
+            }
+            if (field.equals("format_version")) {
+                requireKnown(root.get(field).count(), file);
+            }
+        }
+        requireKnown(root.get("format_version").count(), file);
+        if (rows == null || parser.nextToken() != null) {
+            throw new IllegalArgumentException(rows == null ? "models is missing" : "more follows its end");
+        }
+        return heading(root).models(rows).build();
+    }
+
+    private static void requireKnown(long version, Path file) {
+        if (version > ReportJson.FORMAT_VERSION) {
+            throw new InvalidInputException(file + " has format version " + version + ", and this release reads up to "
+                    + ReportJson.FORMAT_VERSION + ". Upgrade Tidemark, or use another folder.");
+        }
+        if (version < 1) {
+            throw new IllegalArgumentException("there is no format version " + version);
+        }
+    }
+
+    private static List<ModelReport> rows(JsonParser parser) throws IOException {
+        List<ModelReport> rows = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            CancelledException.throwIfInterrupted();
+            rows.add(StoredModels.row(new Stored("a model", MAPPER.readTree(parser))));
+        }
+        return rows;
+    }
+
+    private static Report.Builder heading(Stored root) {
+        return Report.builder()
+                .projectName(root.get("project_name").text())
+                .warehouse(root.get("warehouse").text())
+                .asOf(root.get("as_of").instant())
+                .lookbackDays(root.get("lookback_days").optionalSmallCount())
+                .coverage(coverage(root.get("coverage")))
+                .diagnostics(root.get("diagnostics")
+                        .list(item -> Diagnostic.of(
+                                item.get("code").text(), item.get("message").text())))
+                .changes(root.get("changes").optional(SnapshotReader::changes));
+    }
+
+    private static Coverage coverage(Stored stored) {
+        return Coverage.builder()
+                .byOutcome(counts(stored.get("by_outcome"), Outcome.class))
+                .buildsBy(counts(stored.get("builds_by"), AttributedBy.class))
+                .build();
+    }
+
+    private static <E extends Enum<E>> Map<E, Long> counts(Stored stored, Class<E> type) {
+        Map<E, Long> counts = new EnumMap<>(type);
+        for (E key : type.getEnumConstants()) {
+            stored.get(key.name())
+                    .optional(Stored::count)
+                    .filter(count -> count != 0)
+                    .ifPresent(count -> counts.put(key, count));
+        }
+        return counts;
+    }
+
+    private static Changes changes(Stored stored) {
+        return Changes.builder()
+                .since(LocalDate.parse(stored.get("since").text()))
+                .newCandidates(stored.get("new").list(SnapshotReader::change))
+                .goneCandidates(stored.get("gone").list(SnapshotReader::change))
+                .growingCandidates(stored.get("growing").list(SnapshotReader::change))
+                .build();
+    }
+
+    private static ModelChange change(Stored stored) {
+        return ModelChange.builder()
+                .dbtModel(stored.get("dbt_model").text())
+                .selector(stored.get("selector").text())
+                .materialized(stored.get("materialized").optionalText())
+                .monthlyGbBefore(stored.get("monthly_gb_before").optionalNumber())
+                .monthlyGbNow(stored.get("monthly_gb_now").optionalNumber())
+                .latestRunGbBefore(stored.get("latest_run_gb_before").optionalNumber())
+                .latestRunGbNow(stored.get("latest_run_gb_now").optionalNumber())
+                .build();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.tidemark.snapshot;
+
+import dev.tidemark.cost.CostEstimate;
+import dev.tidemark.model.Confidence;
+import dev.tidemark.model.DmlStats;
+import dev.tidemark.model.KeyEvidence;
+import dev.tidemark.model.ModelRun;
+import dev.tidemark.model.RunKind;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.plan.Assumption;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.plan.Verdict;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.RunStats;
+import java.util.OptionalLong;
+
+/** Turns a snapshot's model back into a row. Columns that follow from others are not read. */
+final class StoredModels {
+    private StoredModels() {}
+
+    static ModelReport row(Stored model) {
+        Stored extras = model.get("snapshot");
+        String id = model.get("dbt_model").text();
+        return ModelReport.builder()
+                .dbtModel(id)
+                .modelName(model.get("model_name").text())
+                .selector(model.get("selector").text())
+                .materialized(model.get("materialized").text())
+                .databaseName(model.get("database_name").optionalText())
+                .schemaName(model.get("schema_name").optionalText())
+                .tableName(model.get("table_name").text())
+                .runStats(model.get("run_count").optional(count -> runStats(model)))
+                .runs(extras.get("runs").list(run -> run(id, run)))
+                .isCandidate(model.get("is_candidate").flag())
+                .dml(dml(extras.get("dml")))
+                .upstreamDml(dml(extras.get("upstream_dml")))
+                .suggestedIncrementalStrategy(strategy(model.get("suggested_incremental_strategy")))
+                .suggestedIncrementalStrategyConfidence(
+                        model.get("suggested_incremental_strategy_confidence").constant(Confidence.class))
+                .matrixStrategy(strategy(model.get("matrix_strategy")))
+                .uniqueKeyColumns(model.get("unique_key_columns").list(Stored::text))
+                .uniqueKeyEvidence(
+                        model.get("unique_key_evidence").optional(value -> value.constant(KeyEvidence.class)))
+                .suggestedFilterColumn(model.get("suggested_filter_column").optionalText())
+                .suggestedFilterColumnConfidence(model.get("suggested_filter_column_confidence")
+                        .optional(value -> value.constant(Confidence.class)))
+                .filterColumnDataType(model.get("filter_column_data_type").optionalText())
+                .recommendationReason(model.get("recommendation_reason").optionalText())
+                .strategyNotes(extras.get("strategy_notes").list(Stored::text))
+                .validateUniquenessSql(model.get("validate_uniqueness_sql").optionalText())
+                .incrementalFilterTemplate(
+                        model.get("incremental_filter_template").optionalText())
+                .updatedModelConfig(model.get("updated_model_config").optionalText())
+                .microbatchConfigTemplate(
+                        model.get("microbatch_config_template").optionalText())
+                .downstreamModelCount(model.get("downstream_model_count").smallCount())
+                .plan(model.get("plan").optional(plan -> plan(plan, extras.get("rewrite"))))
+                .audit(model.get("audit").list(StoredModels::finding))
+                .cost(cost(model))
+                .build();
+    }
+
+    private static RunStats runStats(Stored model) {
+        return RunStats.builder()
+                .runCount(model.get("run_count").smallCount())
+                .firstSeen(model.get("first_seen").instant())
+                .lastSeen(model.get("last_seen").instant())
+                .totalBytesScannedGb(model.get("total_bytes_scanned_gb").number())
+                .totalExecutionTime(
+                        model.get("snapshot").get("total_execution_time").duration())
+                .estimatedMonthlyRuns(model.get("estimated_monthly_runs").number())
+                .build();
+    }
+
+    private static ModelRun run(String modelId, Stored tuple) {
+        return ModelRun.builder()
+                .modelId(modelId)
+                .start(tuple.get(0).instant())
+                .kind(tuple.get(1).constant(RunKind.class))
+                .bytesScanned(tuple.get(2).count())
+                .executionTime(tuple.get(3).duration())
+                .rowsWritten(tuple.get(4)
+                        .optional(Stored::count)
+                        .map(OptionalLong::of)
+                        .orElse(OptionalLong.empty()))
+                .computeUnits(tuple.get(5).optionalNumber())
+                .cost(tuple.get(6).optionalNumber())
+                .build();
+    }
+
+    private static DmlStats dml(Stored counts) {
+        return DmlStats.of(
+                counts.get(0).count(),
+                counts.get(1).count(),
+                counts.get(2).count(),
+                counts.get(3).count());
+    }
+
+    private static Strategy strategy(Stored stored) {
+        return Strategy.fromDbtName(stored.text())
+                .orElseThrow(() -> new IllegalArgumentException(stored.name() + " is no strategy"));
+    }
+
+    private static CostEstimate cost(Stored model) {
+        return CostEstimate.builder()
+                .monthlyCost(model.get("estimated_monthly_cost").optionalNumber())
+                .monthlyComputeUnits(model.get("estimated_monthly_compute").optionalNumber())
+                .computeUnit(model.get("compute_unit").optionalText())
+                .currency(model.get("currency").optionalText())
+                .costMethod(model.get("cost_method").optionalText())
+                .savingShare(model.get("estimated_saving_share").optionalNumber())
+                .monthlySavingGb(model.get("estimated_monthly_saving_gb").optionalNumber())
+                .monthlySaving(model.get("estimated_monthly_saving").optionalNumber())
+                .savingMethod(model.get("saving_method").optionalText())
+                .build();
+    }
+
+    private static ConversionPlan plan(Stored plan, Stored rewrite) {
+        return ConversionPlan.builder()
+                .verdict(plan.get("verdict").constant(Verdict.class))
+                .findings(plan.get("findings").list(StoredModels::finding))
+                .assumptions(plan.get("assumptions").list(StoredModels::assumption))
+                .rewrittenSql(plan.get("rewritten_sql").optionalText())
+                .compareSql(plan.get("compare_sql").optionalText())
+                .rewrite(rewrite.optional(StoredRewrites::read))
+                .patch(plan.get("patch").optionalText())
+                .build();
+    }
+
+    private static Finding finding(Stored finding) {
+        return Finding.builder()
+                .code(finding.get("code").text())
+                .message(finding.get("message").text())
+                .line(finding.get("line").optionalSmallCount())
+                .excerpt(finding.get("excerpt").optionalText())
+                .build();
+    }
+
+    private static Assumption assumption(Stored assumption) {
+        return Assumption.builder()
+                .code(assumption.get("code").text())
+                .relation(assumption.get("relation").optionalText())
+                .message(assumption.get("message").text())
+                .base(assumption.get("base").flag())
+                .nodeId(assumption.get("node_id").optionalText())
+                .columns(assumption.get("columns").list(Stored::text))
+                .checkSql(assumption.get("check_sql").optionalText())
+                .build();
+    }
+}
