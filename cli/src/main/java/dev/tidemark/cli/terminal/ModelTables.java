@@ -14,7 +14,7 @@ import java.util.function.Function;
 /** The columns of the two tables of models. */
 final class ModelTables {
     private static final Column<ModelReport> VERDICT =
-            new Column<>("Verdict", Fit.WORD, 0, ModelTables::verdict, ModelTables::verdictStyle);
+            new Column<>("Verdict", Fit.NAME, 0, ModelTables::verdict, ModelTables::verdictStyle);
 
     private ModelTables() {}
 
@@ -90,9 +90,7 @@ final class ModelTables {
     }
 
     private static String verdict(ModelReport row) {
-        return row.plan()
-                .map(plan -> plan.verdict().name())
-                .orElse("(" + TextWidth.shorten(row.materialized(), 17) + ")");
+        return row.plan().map(plan -> plan.verdict().name()).orElse("(" + row.materialized() + ")");
     }
 
     private static Style verdictStyle(ModelReport row) {

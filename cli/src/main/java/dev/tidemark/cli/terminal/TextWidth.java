@@ -52,6 +52,10 @@ final class TextWidth {
         String rest = text;
         for (String fits = prefix(rest, width); fits.length() < rest.length(); fits = prefix(rest, width)) {
             int space = rest.lastIndexOf(' ', fits.length());
+            if (space > 0 && Character.isDigit(rest.charAt(space - 1)) && rest.lastIndexOf(' ', space - 1) > 0) {
+                // A figure stays with its unit.
+                space = rest.lastIndexOf(' ', space - 1);
+            }
             lines.add(space > 0 ? rest.substring(0, space) : fits);
             rest = rest.substring(space > 0 ? space + 1 : fits.length());
         }
