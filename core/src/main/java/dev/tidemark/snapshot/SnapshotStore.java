@@ -45,11 +45,13 @@ public final class SnapshotStore {
     /**
      * The snapshots in this folder, which the first {@link #save} creates.
      *
-     * @throws InvalidInputException if it is a file
+     * @throws InvalidInputException if it is a file, or lies under one
      */
     public static SnapshotStore in(Path folder) {
-        if (Files.exists(folder) && !Files.isDirectory(folder)) {
-            throw new InvalidInputException(folder + " is a file. Name a folder for the snapshots.");
+        for (Path path = folder; path != null; path = path.getParent()) {
+            if (Files.exists(path) && !Files.isDirectory(path)) {
+                throw new InvalidInputException(path + " is a file. Name a folder for the snapshots.");
+            }
         }
         return new SnapshotStore(folder);
     }

@@ -31,7 +31,7 @@ record Summary(Tile lead, String sentence, List<Tile> tiles) {
                         new Tile(
                                 "With a rewrite",
                                 Amounts.count(totals.convertibleCandidates()),
-                                totals.convertibleCandidates() == 0 ? "" : "of which " + safe + " safe"),
+                                totals.convertibleCandidates() == 0 ? "" : "(" + safe + " safe)"),
                         new Tile("All builds scan", Amounts.size(totals.monthlyScanGb()), "a month"),
                         audits(report)));
     }

@@ -9,10 +9,10 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Starts the Chromium on PATH, headless and cut off from the network. Naming the driver keeps Selenium from fetching one. */
-final class Chromium {
+public final class Chromium {
     private Chromium() {}
 
-    static ChromeDriver start() {
+    public static ChromeDriver start() {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
