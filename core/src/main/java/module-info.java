@@ -11,11 +11,13 @@ module dev.tidemark.core {
     exports dev.tidemark.dialect;
     exports dev.tidemark.error;
     exports dev.tidemark.evidence;
+    exports dev.tidemark.keys;
     exports dev.tidemark.model;
     exports dev.tidemark.plan;
     exports dev.tidemark.report;
     exports dev.tidemark.spi;
     exports dev.tidemark.strategy;
+    exports dev.tidemark.template;
     exports dev.tidemark.internal to
             dev.tidemark.databricks,
             dev.tidemark.snowflake,
@@ -23,6 +25,8 @@ module dev.tidemark.core {
     exports dev.tidemark.names to
             dev.tidemark.testkit;
     exports dev.tidemark.sql to
+            dev.tidemark.testkit;
+    exports dev.tidemark.watermark to
             dev.tidemark.testkit;
 
     uses dev.tidemark.spi.QueryHistorySource;

@@ -81,6 +81,11 @@ public interface Dialect {
         return false;
     }
 
+    /** Why {@link #overwritesSinglePartitions} is false, as a clause for the notes. */
+    default String whyOverwriteIsUnsafe(DbtAdapter adapter) {
+        return "on " + displayName() + " it replaces the whole table with the rows of one run";
+    }
+
     /** Whether the strategy is known to treat two NULLs in a key column as the same key. */
     default boolean matchesNullKeys(DbtAdapter adapter, Strategy strategy) {
         return false;

@@ -40,7 +40,7 @@ public interface Recommendation {
         return Layout.none();
     }
 
-    /** Why this strategy, and what to check first, as sentences. */
+    /** Why it departs from the decision matrix, as sentences. {@link Advice} adds what to check first. */
     List<String> notes();
 
     /** Starts an empty builder. */

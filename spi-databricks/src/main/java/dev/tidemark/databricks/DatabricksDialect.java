@@ -97,6 +97,11 @@ final class DatabricksDialect implements Dialect {
     }
 
     @Override
+    public String whyOverwriteIsUnsafe(DbtAdapter adapter) {
+        return "it can replace the whole table unless dbt-databricks is 1.11 or later, and the query comments do not show that it is";
+    }
+
+    @Override
     public boolean matchesNullKeys(DbtAdapter adapter, Strategy strategy) {
         // delete+insert matches NULLs only from runtime 17.1 on, and the history does not show the runtime.
         return !isSpark(adapter) && (strategy == Strategy.MERGE || strategy == Strategy.INSERT_OVERWRITE);

@@ -1,0 +1,136 @@
+package dev.tidemark.dbt;
+
+import dev.tidemark.error.CancelledException;
+import java.io.IOException;
+import dev.tidemark.internal.InputFiles;
+import java.io.InputStream;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import java.util.regex.Matcher;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.Set;
+
+/** Streams the entries of a manifest or a catalog, and refuses any other file. */
+final class ArtifactFile {
+    private static final Pattern SCHEMA_URL = Pattern.compile("/([a-z_-]+)/v(\\d{1,6})");
+    // The bulk of a node, and never needed. A node's own columns are keyed by name, so they are read apart.
+    private static final Set<String> SKIPPED = Set.of("description", "meta", "docs", "unrendered_config", "checksum", "extra_ctes", "doc_blocks", "tags", "fqn", "refs", "comment");
+
+    private final Path file;
+    private final String kind;
+    private final String remedy;
+    private JsonNode metadata = JsonNodeFactory.instance.objectNode();
+
+    /** Takes one entry of a top-level section such as {@code nodes}. */
+    interface EntryHandler {
+        void entry(String section, String id, JsonNode value);
+    }
+
+    ArtifactFile(Path file, String kind, String dbtCommand) {
+        this.file = file;
+        this.kind = kind;
+        remedy = "`dbt " + dbtCommand + "` writes target/" + kind + ".json.";
+    }
+
+    void read(Set<String> sections, EntryHandler handler) {
+        try (InputStream in = InputFiles.open(file);
+                JsonParser parser = Json.parser(in)) {
+            try {
+                readRoot(parser, sections, handler);
+            } catch (JsonProcessingException e) {
+                throw Json.malformed(file, e, parser.currentLocation(), remedy);
+            }
+        } catch (IOException e) {
+            throw InputFiles.unreadable(file, e, remedy);
+        }
+    }
+
+    Optional<String> metadata(String field) {
+        return Json.text(metadata.path(field));
+    }
+
+    OptionalInt schemaVersion() {
+        Matcher url = SCHEMA_URL.matcher(metadata("dbt_schema_version").orElse(""));
+        return url.find() ? OptionalInt.of(Integer.parseInt(url.group(2))) : OptionalInt.empty();
+    }
+
+    InvalidInputException wrongArtifact(String reason) {
+        return new InvalidInputException(file + " is not a dbt " + kind + ": " + reason + ". " + remedy);
+    }
+
+    private void readRoot(JsonParser parser, Set<String> sections, EntryHandler handler) throws IOException {
+        JsonToken first = parser.nextToken();
+        if (first == null) {
+            throw new InvalidInputException(file + " is empty. " + remedy);
+        }
+        if (first != JsonToken.START_OBJECT) {
+            throw wrongArtifact("it is not a JSON object");
+        }
+        boolean hasNodes = false;
+        while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            String section = parser.currentName();
+            boolean isObject = parser.nextToken() == JsonToken.START_OBJECT;
+            if (isObject && section.equals("metadata")) {
+                metadata = Json.tree(parser, Set.of());
+                requireKind();
+            } else if (isObject && sections.contains(section)) {
+                hasNodes |= section.equals("nodes");
+                while (parser.nextToken() == JsonToken.FIELD_NAME) {
+                    CancelledException.throwIfInterrupted();
+                    String id = parser.currentName();
+                    parser.nextToken();
+                    handler.entry(section, id, entry(parser));
+                }
+            } else {
+                parser.skipChildren();
+            }
+        }
+        if (!hasNodes) {
+            throw wrongArtifact("it has no \"nodes\"");
+        }
+        if (parser.nextToken() != null) {
+            throw wrongArtifact("more JSON follows its end, at line " + parser.currentLocation().getLineNr());
+        }
+    }
+
+    private static JsonNode entry(JsonParser parser) throws IOException {
+        ObjectNode entry = JsonNodeFactory.instance.objectNode();
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            parser.skipChildren();
+            return entry;
+        }
+        while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            String field = parser.currentName();
+            JsonToken value = parser.nextToken();
+            if (SKIPPED.contains(field)) {
+                parser.skipChildren();
+            } else if (field.equals("columns") && value == JsonToken.START_OBJECT) {
+                ObjectNode columns = entry.putObject(field);
+                while (parser.nextToken() == JsonToken.FIELD_NAME) {
+                    String name = parser.currentName();
+                    parser.nextToken();
+                    columns.set(name, Json.tree(parser, SKIPPED));
+                }
+            } else {
+                entry.set(field, Json.tree(parser, SKIPPED));
+            }
+        }
+        return entry;
+    }
+
+    private void requireKind() {
+        Matcher url = SCHEMA_URL.matcher(metadata("dbt_schema_version").orElse(""));
+        if (url.find() && !url.group(1).equals(kind)) {
+            throw wrongArtifact("its dbt_schema_version says that it is dbt's " + url.group(1) + " file");
+        }
+    }
+}

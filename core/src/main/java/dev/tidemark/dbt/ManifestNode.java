@@ -1,0 +1,136 @@
+package dev.tidemark.dbt;
+
+import java.util.ArrayList;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.internal.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.model.Layout;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import dev.tidemark.sql.QuotedNames;
+import dev.tidemark.model.Relation;
+import java.util.Set;
+
+/** Reads one model, source, seed or snapshot of a manifest. */
+final class ManifestNode {
+    private static final Set<String> NAMED_CONFIG = Set.of("unique_key", "incremental_strategy", "incremental_predicates", "on_schema_change", "event_time", "file_format", "materialized", "enabled");
+
+    private ManifestNode() {}
+
+    static DbtNode read(String id, NodeType type, JsonNode entry) {
+        JsonNode config = entry.path("config");
+        String[] idParts = id.split("\\.", -1);
+        String name = Json.text(entry.path("name")).orElse(idParts[idParts.length - 1]);
+        String materialized = type == NodeType.SOURCE
+                ? "source"
+                : Json.text(config.path("materialized")).orElse(type == NodeType.MODEL ? "view" : type.name().toLowerCase(Locale.ROOT));
+        DbtNode.Builder node = DbtNode.builder()
+                .uniqueId(id)
+                .type(type)
+                .name(name)
+                .packageName(Json.text(entry.path("package_name")).orElse(idParts[Math.min(1, idParts.length - 1)]))
+                .sourceName(Json.text(entry.path("source_name")))
+                .version(Json.text(entry.path("version")))
+                .materialized(materialized)
+                .language(Json.text(entry.path("language")).orElse("sql"))
+                .path(either(entry, "original_file_path", "path").map(path -> path.replace('\\', '/')))
+                .rawCode(either(entry, "raw_code", "raw_sql"))
+                .compiledCode(either(entry, "compiled_code", "compiled_sql"))
+                .dependsOn(new LinkedHashSet<>(Json.texts(entry.path("depends_on").path("nodes"))))
+                .macros(Json.texts(entry.path("depends_on").path("macros")))
+                .config(config(config))
+                .loadedAtField(Json.text(entry.path("loaded_at_field")).or(() -> Json.text(config.path("loaded_at_field"))))
+                .layout(layout(config));
+        if (!materialized.equals("ephemeral")) {
+            node.relation(Json.text(entry.path("relation_name")).flatMap(QuotedNames::relation).orElseGet(() -> relationFromParts(entry, name)));
+        }
+        addColumnsAndConstraints(node, entry);
+        return node.build();
+    }
+
+    private static Optional<String> either(JsonNode entry, String field, String fallback) {
+        return Json.text(entry.path(field)).or(() -> Json.text(entry.path(fallback)));
+    }
+
+    private static Relation relationFromParts(JsonNode entry, String name) {
+        JsonNode quoting = entry.has("quoting") ? entry.path("quoting") : entry.path("config").path("quoting");
+        List<Identifier> parts = new ArrayList<>();
+        for (String part : List.of("database", "schema")) {
+            Json.text(entry.path(part)).ifPresent(text -> parts.add(new Identifier(text, quoting.path(part).asBoolean())));
+        }
+        parts.add(new Identifier(either(entry, "alias", "identifier").orElse(name), quoting.path("identifier").asBoolean()));
+        return new Relation(parts);
+    }
+
+    private static NodeConfig config(JsonNode config) {
+        NodeConfig.Builder read = NodeConfig.builder()
+                .uniqueKey(Json.texts(config.path("unique_key")))
+                .incrementalStrategy(Json.text(config.path("incremental_strategy")))
+                .incrementalPredicates(Json.texts(config.path(config.hasNonNull("incremental_predicates") ? "incremental_predicates" : "predicates")))
+                .onSchemaChange(Json.text(config.path("on_schema_change")))
+                .eventTime(Json.text(config.path("event_time")))
+                .fileFormat(Json.text(config.path("file_format")));
+        for (String hooks : List.of("pre-hook", "pre_hook", "post-hook", "post_hook")) {
+            read.addAllHooks(Json.texts(config.path(hooks)));
+            config.path(hooks).forEach(hook -> Json.text(hook.path("sql")).ifPresent(read::addHooks));
+        }
+        for (Map.Entry<String, JsonNode> setting : config.properties()) {
+            if (!NAMED_CONFIG.contains(setting.getKey())) {
+                Json.text(setting.getValue()).ifPresent(value -> read.putOtherScalars(setting.getKey(), value));
+            }
+        }
+        return read.build();
+    }
+
+    private static Layout layout(JsonNode config) {
+        JsonNode partition = config.path("partition_by");
+        Layout.Builder layout = Layout.builder().partitionBy(entries(partition.isObject() ? partition.path("field") : partition));
+        for (String setting : List.of("cluster_by", "liquid_clustered_by")) {
+            layout.addAllClusterBy(entries(config.path(setting)));
+        }
+        if (config.path("auto_liquid_cluster").asBoolean() && !config.hasNonNull("liquid_clustered_by")) {
+            layout.addClusterBy("AUTO");
+        }
+        return layout.build();
+    }
+
+    private static List<String> entries(JsonNode setting) {
+        return Json.texts(setting).stream().flatMap(text -> QuotedNames.splitList(text).stream()).toList();
+    }
+
+    private static void addColumnsAndConstraints(DbtNode.Builder node, JsonNode entry) {
+        List<Identifier> primaryKey = new ArrayList<>();
+        for (JsonNode declared : entry.path("columns")) {
+            Optional<String> written = Json.text(declared.path("name"));
+            if (written.isEmpty()) {
+                continue;
+            }
+            Identifier name = declared.path("quote").asBoolean() ? Identifier.exact(written.get()) : QuotedNames.column(written.get()).orElse(Identifier.exact(written.get()));
+            node.addColumns(ColumnInfo.builder().name(name.text()).quoted(name.quoted()).dataType(Json.text(declared.path("data_type"))).build());
+            for (JsonNode constraint : declared.path("constraints")) {
+                if (constraint.path("type").asText().equals("primary_key")) {
+                    primaryKey.add(name);
+                } else {
+                    addConstraint(node, constraint.path("type").asText(), List.of(name));
+                }
+            }
+        }
+        addConstraint(node, "primary_key", primaryKey);
+        for (JsonNode constraint : entry.path("constraints")) {
+            QuotedNames.columns(Json.texts(constraint.path("columns"))).ifPresent(columns -> addConstraint(node, constraint.path("type").asText(), columns));
+        }
+    }
+
+    private static void addConstraint(DbtNode.Builder node, String type, List<Identifier> columns) {
+        if (!columns.isEmpty() && (type.equals("primary_key") || type.equals("unique"))) {
+            node.addDeclaredKeys(List.copyOf(columns));
+        }
+        if (type.equals("primary_key") || type.equals("not_null")) {
+            node.addAllNotNullColumns(columns);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.tidemark.internal;
+
+/** The sizes past which an input file is refused. All are far above real use. */
+public final class InputLimits {
+    /** Characters in one CSV field or JSON string. */
+    public static final int FIELD_CHARACTERS = 20_000_000;
+
+    /** Levels of JSON or YAML nesting. */
+    public static final int NESTING = 200;
+
+    /** Columns in one row of an export. */
+    public static final int COLUMNS = 2_000;
+
+    /** How many times its own size a gzip file may unpack to, once past {@link #FREE_UNPACKED_BYTES}. */
+    public static final int COMPRESSION_RATIO = 400;
+
+    /** Bytes that any gzip file may unpack to. */
+    public static final long FREE_UNPACKED_BYTES = 256L << 20;
+
+    private InputLimits() {}
+}
