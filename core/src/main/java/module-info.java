@@ -18,6 +18,10 @@ module dev.tidemark.core {
     exports dev.tidemark.spi;
     exports dev.tidemark.strategy;
     exports dev.tidemark.template;
+    exports dev.tidemark.cache;
+    exports dev.tidemark.format;
+    exports dev.tidemark.snapshot;
+    exports dev.tidemark.publish;
     exports dev.tidemark.internal to
             dev.tidemark.databricks,
             dev.tidemark.snowflake,
@@ -27,6 +31,13 @@ module dev.tidemark.core {
     exports dev.tidemark.sql to
             dev.tidemark.testkit;
     exports dev.tidemark.watermark to
+            dev.tidemark.testkit;
+    exports dev.tidemark.live to
+            dev.tidemark.databricks,
+            dev.tidemark.snowflake;
+    exports dev.tidemark.sql.parse to
+            dev.tidemark.testkit;
+    exports dev.tidemark.sql.tree to
             dev.tidemark.testkit;
 
     uses dev.tidemark.spi.QueryHistorySource;

@@ -1,29 +1,40 @@
 package dev.tidemark.dbt;
 
-import dev.tidemark.error.CancelledException;
-import java.io.IOException;
-import dev.tidemark.internal.InputFiles;
-import java.io.InputStream;
-import dev.tidemark.error.InvalidInputException;
-import dev.tidemark.internal.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import java.util.regex.Matcher;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.InputFiles;
+import dev.tidemark.internal.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Streams the entries of a manifest or a catalog, and refuses any other file. */
 final class ArtifactFile {
     private static final Pattern SCHEMA_URL = Pattern.compile("/([a-z_-]+)/v(\\d{1,6})");
     // The bulk of a node, and never needed. A node's own columns are keyed by name, so they are read apart.
-    private static final Set<String> SKIPPED = Set.of("description", "meta", "docs", "unrendered_config", "checksum", "extra_ctes", "doc_blocks", "tags", "fqn", "refs", "comment");
+    private static final Set<String> SKIPPED = Set.of(
+            "description",
+            "meta",
+            "docs",
+            "unrendered_config",
+            "checksum",
+            "extra_ctes",
+            "doc_blocks",
+            "tags",
+            "fqn",
+            "refs",
+            "comment");
 
     private final Path file;
     private final String kind;
@@ -98,7 +109,8 @@ final class ArtifactFile {
             throw wrongArtifact("it has no \"nodes\"");
         }
         if (parser.nextToken() != null) {
-            throw wrongArtifact("more JSON follows its end, at line " + parser.currentLocation().getLineNr());
+            throw wrongArtifact("more JSON follows its end, at line "
+                    + parser.currentLocation().getLineNr());
         }
     }
 

@@ -1,16 +1,16 @@
 package dev.tidemark.dbt;
 
-import java.util.ArrayList;
-import dev.tidemark.model.ColumnInfo;
-import java.util.Comparator;
-import dev.tidemark.internal.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.internal.Json;
+import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Layout;
+import dev.tidemark.sql.QuotedNames;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.tidemark.sql.QuotedNames;
 import java.util.Set;
 
 /** Lays a catalog's columns and clustering keys over a project. */
@@ -30,14 +30,22 @@ final class CatalogReader {
     }
 
     private static DbtNode describe(DbtNode node, JsonNode entry) {
-        List<Map.Entry<String, JsonNode>> listed = new ArrayList<>(entry.path("columns").properties());
-        listed.sort(Comparator.comparingDouble(column -> column.getValue().path("index").asDouble()));
+        List<Map.Entry<String, JsonNode>> listed =
+                new ArrayList<>(entry.path("columns").properties());
+        listed.sort(Comparator.comparingDouble(
+                column -> column.getValue().path("index").asDouble()));
         Map<String, ColumnInfo> columns = new LinkedHashMap<>();
         for (Map.Entry<String, JsonNode> column : listed) {
             String name = Json.text(column.getValue().path("name")).orElse(column.getKey());
             // Spark's DESCRIBE leaves headings such as "# Partition Information" among the columns.
             if (!name.isBlank() && !name.startsWith("# ")) {
-                columns.putIfAbsent(name, ColumnInfo.builder().name(name).quoted(true).dataType(Json.text(column.getValue().path("type"))).build());
+                columns.putIfAbsent(
+                        name,
+                        ColumnInfo.builder()
+                                .name(name)
+                                .quoted(true)
+                                .dataType(Json.text(column.getValue().path("type")))
+                                .build());
             }
         }
         DbtNode.Builder described = DbtNode.builder().from(node);
@@ -46,7 +54,10 @@ final class CatalogReader {
         }
         if (node.layout().isEmpty()) {
             Json.text(entry.path("stats").path("clustering_key").path("value"))
-                    .ifPresent(key -> described.layout(Layout.builder().clusterBy(QuotedNames.splitList(key.replaceFirst("(?is)^\\s*(?:linear)?\\((.*)\\)\\s*$", "$1"))).build()));
+                    .ifPresent(key -> described.layout(Layout.builder()
+                            .clusterBy(QuotedNames.splitList(
+                                    key.replaceFirst("(?is)^\\s*(?:linear)?\\((.*)\\)\\s*$", "$1")))
+                            .build()));
         }
         return described.build();
     }

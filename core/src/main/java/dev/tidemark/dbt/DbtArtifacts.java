@@ -1,11 +1,11 @@
 package dev.tidemark.dbt;
 
-import java.util.ArrayList;
-import dev.tidemark.model.Diagnostic;
 import dev.tidemark.error.InvalidInputException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.tidemark.internal.Phrases;
+import dev.tidemark.model.Diagnostic;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Reads dbt's artifacts one node at a time, so memory follows what is kept and not the file's size. Manifest schemas v6
@@ -48,17 +48,28 @@ public final class DbtArtifacts {
         }
         List<Diagnostic> gaps = new ArrayList<>();
         if (!withoutColumns.isEmpty()) {
-            gaps.add(Diagnostic.of("NO_COLUMNS", "No catalog gives the columns of " + Phrases.count(withoutColumns.size(), "model") + " (" + Phrases.some(withoutColumns)
-                    + "), so only the columns and types that the project declares or its SQL shows are known. Run `dbt docs generate` and pass its catalog.json."));
+            gaps.add(Diagnostic.of(
+                    "NO_COLUMNS",
+                    "No catalog gives the columns of " + Phrases.count(withoutColumns.size(), "model") + " ("
+                            + Phrases.some(withoutColumns)
+                            + "), so only the columns and types that the project declares or its SQL shows are"
+                            + " known. Run `dbt docs generate` and pass its catalog.json."));
         }
         if (!withoutSql.isEmpty()) {
-            gaps.add(Diagnostic.of("NO_COMPILED_SQL", "The manifest has no compiled SQL for " + Phrases.count(withoutSql.size(), "model") + " (" + Phrases.some(withoutSql)
-                    + "), so whether converting is safe is unknown. Use the manifest that `dbt compile` writes."));
+            gaps.add(Diagnostic.of(
+                    "NO_COMPILED_SQL",
+                    "The manifest has no compiled SQL for " + Phrases.count(withoutSql.size(), "model") + " ("
+                            + Phrases.some(withoutSql)
+                            + "), so whether converting is safe is unknown. Use the manifest that `dbt"
+                            + " compile` writes."));
         }
         return gaps;
     }
 
     private static DbtProject withGaps(DbtProject project) {
-        return DbtProject.builder().from(project).addAllDiagnostics(gaps(project)).build();
+        return DbtProject.builder()
+                .from(project)
+                .addAllDiagnostics(gaps(project))
+                .build();
     }
 }

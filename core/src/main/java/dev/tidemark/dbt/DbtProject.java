@@ -27,6 +27,9 @@ public interface DbtProject {
     /** The ids of the nodes that stand for no relation of ours: tests, hooks, analyses and disabled nodes. */
     Set<String> otherNodeIds();
 
+    /** The Jinja of each macro of the project and its packages, by {@code unique_id}. dbt's own are left out. */
+    Map<String, String> macros();
+
     /** What was odd or missing in the artifacts. */
     List<Diagnostic> diagnostics();
 

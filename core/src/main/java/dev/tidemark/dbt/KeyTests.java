@@ -1,15 +1,15 @@
 package dev.tidemark.dbt;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.internal.Json;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.sql.QuotedNames;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.tidemark.model.Identifier;
-import dev.tidemark.internal.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tidemark.sql.QuotedNames;
 import java.util.Set;
 
 /** Gathers the data tests that declare keys and NOT NULL columns, until the nodes that they test have been read. */
@@ -24,14 +24,19 @@ final class KeyTests {
         JsonNode kwargs = metadata.path("kwargs");
         JsonNode arguments = kwargs.path("arguments").isObject() ? kwargs.path("arguments") : kwargs;
         List<String> parents = Json.texts(test.path("depends_on").path("nodes"));
-        Optional<String> tested = Json.text(test.path("attached_node")).or(() -> parents.size() == 1 ? Optional.of(parents.get(0)) : Optional.empty());
+        Optional<String> tested = Json.text(test.path("attached_node"))
+                .or(() -> parents.size() == 1 ? Optional.of(parents.get(0)) : Optional.empty());
         if (tested.isEmpty() || !coversEveryRow(test.path("config"), arguments)) {
             return;
         }
         String name = metadata.path("name").asText();
         List<String> written = name.equals("unique_combination_of_columns")
                 ? Json.texts(arguments.path("combination_of_columns"))
-                : Json.text(kwargs.path("column_name")).or(() -> Json.text(arguments.path("column_name"))).or(() -> Json.text(test.path("column_name"))).stream().toList();
+                : Json.text(kwargs.path("column_name"))
+                        .or(() -> Json.text(arguments.path("column_name")))
+                        .or(() -> Json.text(test.path("column_name")))
+                        .stream()
+                        .toList();
         Optional<List<Identifier>> columns = arguments.path("quote_columns").asBoolean() && !written.isEmpty()
                 ? Optional.of(written.stream().map(Identifier::exact).toList())
                 : QuotedNames.columns(written);
@@ -50,7 +55,11 @@ final class KeyTests {
         allKeys.addAll(keys.getOrDefault(node.uniqueId(), List.of()));
         Set<Identifier> allNotNull = new LinkedHashSet<>(node.notNullColumns());
         allNotNull.addAll(notNull.getOrDefault(node.uniqueId(), List.of()));
-        return DbtNode.builder().from(node).declaredKeys(allKeys).notNullColumns(allNotNull).build();
+        return DbtNode.builder()
+                .from(node)
+                .declaredKeys(allKeys)
+                .notNullColumns(allNotNull)
+                .build();
     }
 
     // A test that looks at some rows, or that tolerates some failures, declares nothing about the table.

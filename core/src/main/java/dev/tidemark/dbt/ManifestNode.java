@@ -1,23 +1,31 @@
 package dev.tidemark.dbt;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.internal.Json;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
-import dev.tidemark.internal.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.model.Layout;
+import dev.tidemark.model.Relation;
+import dev.tidemark.sql.QuotedNames;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.tidemark.sql.QuotedNames;
-import dev.tidemark.model.Relation;
 import java.util.Set;
 
 /** Reads one model, source, seed or snapshot of a manifest. */
 final class ManifestNode {
-    private static final Set<String> NAMED_CONFIG = Set.of("unique_key", "incremental_strategy", "incremental_predicates", "on_schema_change", "event_time", "file_format", "materialized", "enabled");
+    private static final Set<String> NAMED_CONFIG = Set.of(
+            "unique_key",
+            "incremental_strategy",
+            "incremental_predicates",
+            "on_schema_change",
+            "event_time",
+            "file_format",
+            "materialized",
+            "enabled");
 
     private ManifestNode() {}
 
@@ -27,7 +35,8 @@ final class ManifestNode {
         String name = Json.text(entry.path("name")).orElse(idParts[idParts.length - 1]);
         String materialized = type == NodeType.SOURCE
                 ? "source"
-                : Json.text(config.path("materialized")).orElse(type == NodeType.MODEL ? "view" : type.name().toLowerCase(Locale.ROOT));
+                : Json.text(config.path("materialized"))
+                        .orElse(type == NodeType.MODEL ? "view" : type.name().toLowerCase(Locale.ROOT));
         DbtNode.Builder node = DbtNode.builder()
                 .uniqueId(id)
                 .type(type)
@@ -40,13 +49,17 @@ final class ManifestNode {
                 .path(either(entry, "original_file_path", "path").map(path -> path.replace('\\', '/')))
                 .rawCode(either(entry, "raw_code", "raw_sql"))
                 .compiledCode(either(entry, "compiled_code", "compiled_sql"))
-                .dependsOn(new LinkedHashSet<>(Json.texts(entry.path("depends_on").path("nodes"))))
+                .dependsOn(
+                        new LinkedHashSet<>(Json.texts(entry.path("depends_on").path("nodes"))))
                 .macros(Json.texts(entry.path("depends_on").path("macros")))
                 .config(config(config))
-                .loadedAtField(Json.text(entry.path("loaded_at_field")).or(() -> Json.text(config.path("loaded_at_field"))))
+                .loadedAtField(
+                        Json.text(entry.path("loaded_at_field")).or(() -> Json.text(config.path("loaded_at_field"))))
                 .layout(layout(config));
         if (!materialized.equals("ephemeral")) {
-            node.relation(Json.text(entry.path("relation_name")).flatMap(QuotedNames::relation).orElseGet(() -> relationFromParts(entry, name)));
+            node.relation(Json.text(entry.path("relation_name"))
+                    .flatMap(QuotedNames::relation)
+                    .orElseGet(() -> relationFromParts(entry, name)));
         }
         addColumnsAndConstraints(node, entry);
         return node.build();
@@ -57,12 +70,18 @@ final class ManifestNode {
     }
 
     private static Relation relationFromParts(JsonNode entry, String name) {
-        JsonNode quoting = entry.has("quoting") ? entry.path("quoting") : entry.path("config").path("quoting");
+        JsonNode quoting = entry.has("quoting")
+                ? entry.path("quoting")
+                : entry.path("config").path("quoting");
         List<Identifier> parts = new ArrayList<>();
         for (String part : List.of("database", "schema")) {
-            Json.text(entry.path(part)).ifPresent(text -> parts.add(new Identifier(text, quoting.path(part).asBoolean())));
+            Json.text(entry.path(part))
+                    .ifPresent(text ->
+                            parts.add(new Identifier(text, quoting.path(part).asBoolean())));
         }
-        parts.add(new Identifier(either(entry, "alias", "identifier").orElse(name), quoting.path("identifier").asBoolean()));
+        parts.add(new Identifier(
+                either(entry, "alias", "identifier").orElse(name),
+                quoting.path("identifier").asBoolean()));
         return new Relation(parts);
     }
 
@@ -70,7 +89,8 @@ final class ManifestNode {
         NodeConfig.Builder read = NodeConfig.builder()
                 .uniqueKey(Json.texts(config.path("unique_key")))
                 .incrementalStrategy(Json.text(config.path("incremental_strategy")))
-                .incrementalPredicates(Json.texts(config.path(config.hasNonNull("incremental_predicates") ? "incremental_predicates" : "predicates")))
+                .incrementalPredicates(Json.texts(config.path(
+                        config.hasNonNull("incremental_predicates") ? "incremental_predicates" : "predicates")))
                 .onSchemaChange(Json.text(config.path("on_schema_change")))
                 .eventTime(Json.text(config.path("event_time")))
                 .fileFormat(Json.text(config.path("file_format")));
@@ -88,7 +108,8 @@ final class ManifestNode {
 
     private static Layout layout(JsonNode config) {
         JsonNode partition = config.path("partition_by");
-        Layout.Builder layout = Layout.builder().partitionBy(entries(partition.isObject() ? partition.path("field") : partition));
+        Layout.Builder layout =
+                Layout.builder().partitionBy(entries(partition.isObject() ? partition.path("field") : partition));
         for (String setting : List.of("cluster_by", "liquid_clustered_by")) {
             layout.addAllClusterBy(entries(config.path(setting)));
         }
@@ -99,7 +120,9 @@ final class ManifestNode {
     }
 
     private static List<String> entries(JsonNode setting) {
-        return Json.texts(setting).stream().flatMap(text -> QuotedNames.splitList(text).stream()).toList();
+        return Json.texts(setting).stream()
+                .flatMap(text -> QuotedNames.splitList(text).stream())
+                .toList();
     }
 
     private static void addColumnsAndConstraints(DbtNode.Builder node, JsonNode entry) {
@@ -109,8 +132,14 @@ final class ManifestNode {
             if (written.isEmpty()) {
                 continue;
             }
-            Identifier name = declared.path("quote").asBoolean() ? Identifier.exact(written.get()) : QuotedNames.column(written.get()).orElse(Identifier.exact(written.get()));
-            node.addColumns(ColumnInfo.builder().name(name.text()).quoted(name.quoted()).dataType(Json.text(declared.path("data_type"))).build());
+            Identifier name = declared.path("quote").asBoolean()
+                    ? Identifier.exact(written.get())
+                    : QuotedNames.column(written.get()).orElse(Identifier.exact(written.get()));
+            node.addColumns(ColumnInfo.builder()
+                    .name(name.text())
+                    .quoted(name.quoted())
+                    .dataType(Json.text(declared.path("data_type")))
+                    .build());
             for (JsonNode constraint : declared.path("constraints")) {
                 if (constraint.path("type").asText().equals("primary_key")) {
                     primaryKey.add(name);
@@ -121,7 +150,9 @@ final class ManifestNode {
         }
         addConstraint(node, "primary_key", primaryKey);
         for (JsonNode constraint : entry.path("constraints")) {
-            QuotedNames.columns(Json.texts(constraint.path("columns"))).ifPresent(columns -> addConstraint(node, constraint.path("type").asText(), columns));
+            QuotedNames.columns(Json.texts(constraint.path("columns")))
+                    .ifPresent(columns ->
+                            addConstraint(node, constraint.path("type").asText(), columns));
         }
     }
 

@@ -1,30 +1,33 @@
 package dev.tidemark.dbt;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.tidemark.model.Diagnostic;
-import java.util.HexFormat;
-import dev.tidemark.internal.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.internal.Json;
+import dev.tidemark.model.Diagnostic;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 /** Turns a manifest's sections into a project. */
 final class ManifestReader {
     private static final int OLDEST_SCHEMA = 6;
     private static final int NEWEST_SCHEMA = 12;
+    private static final Pattern BUILT_IN_MACRO = Pattern.compile("macro\\.dbt\\.");
 
     private final ArtifactFile file;
     private final Map<String, DbtNode> nodes = new TreeMap<>();
     private final Set<String> otherIds = new TreeSet<>();
+    private final Map<String, String> macros = new TreeMap<>();
     private final KeyTests tests = new KeyTests();
 
     private ManifestReader(Path manifest) {
@@ -36,29 +39,44 @@ final class ManifestReader {
     }
 
     private DbtProject project() {
-        file.read(Set.of("nodes", "sources", "disabled", "unit_tests"), this::add);
+        file.read(Set.of("nodes", "sources", "macros", "disabled", "unit_tests"), this::add);
         nodes.replaceAll((id, node) -> tests.applyTo(node));
+        file.metadata("adapter_type")
+                .ifPresent(type -> macros.keySet().removeIf(id -> id.startsWith("macro.dbt_" + type + ".")));
         DbtProject.Builder project = DbtProject.builder()
                 .name(file.metadata("project_name").orElseGet(this::rootPackage))
                 .adapterType(file.metadata("adapter_type").map(type -> type.toLowerCase(Locale.ROOT)))
                 .dbtVersion(file.metadata("dbt_version"))
                 .nodes(nodes)
+                .macros(macros)
                 .otherNodeIds(otherIds);
         int version = file.schemaVersion().orElse(-1);
         if (version < OLDEST_SCHEMA || version > NEWEST_SCHEMA) {
-            project.addDiagnostics(Diagnostic.of("UNKNOWN_SCHEMA_VERSION", "The manifest " + (version < 0 ? "names no schema version" : "has schema v" + version)
-                    + ", and v" + OLDEST_SCHEMA + " to v" + NEWEST_SCHEMA + " are known. It was read like those; check that the models look right."));
+            project.addDiagnostics(Diagnostic.of(
+                    "UNKNOWN_SCHEMA_VERSION",
+                    "The manifest " + (version < 0 ? "names no schema version" : "has schema v" + version) + ", and v"
+                            + OLDEST_SCHEMA + " to v" + NEWEST_SCHEMA
+                            + " are known. It was read like those; check that the models look right."));
         }
         return project.build();
     }
 
     private void add(String section, String id, JsonNode entry) {
+        if (section.equals("macros")) {
+            if (!BUILT_IN_MACRO.matcher(id).lookingAt()) {
+                Json.text(entry.path("macro_sql")).ifPresent(jinja -> macros.put(id, jinja));
+            }
+            return;
+        }
         if (entry.has("stats") && !entry.has("resource_type")) {
             throw file.wrongArtifact("its nodes are those of a catalog");
         }
         String resourceType = Json.text(entry.path("resource_type")).orElseGet(() -> id.split("\\.", 2)[0]);
-        boolean enabled = !section.equals("disabled") && !entry.path("config").path("enabled").asText().equals("false");
-        Optional<NodeType> type = Arrays.stream(NodeType.values()).filter(known -> known.name().equalsIgnoreCase(resourceType)).findFirst();
+        boolean enabled = !section.equals("disabled")
+                && !entry.path("config").path("enabled").asText().equals("false");
+        Optional<NodeType> type = Arrays.stream(NodeType.values())
+                .filter(known -> known.name().equalsIgnoreCase(resourceType))
+                .findFirst();
         if (enabled && type.isPresent()) {
             nodes.put(id, ManifestNode.read(id, type.get(), entry));
             return;
@@ -71,18 +89,22 @@ final class ManifestReader {
 
     // Before schema v10 a manifest holds only the MD5 of the project's name.
     private String rootPackage() {
-        Map<String, Long> sizes = nodes.values().stream().collect(Collectors.groupingBy(DbtNode::packageName, TreeMap::new, Collectors.counting()));
+        Map<String, Long> sizes = nodes.values().stream()
+                .collect(Collectors.groupingBy(DbtNode::packageName, TreeMap::new, Collectors.counting()));
         String projectId = file.metadata("project_id").orElse("");
         return sizes.keySet().stream()
                 .filter(name -> md5(name).equals(projectId))
                 .findFirst()
-                .or(() -> sizes.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey))
+                .or(() -> sizes.entrySet().stream()
+                        .max(Map.Entry.comparingByValue())
+                        .map(Map.Entry::getKey))
                 .orElse("unnamed");
     }
 
     private static String md5(String text) {
         try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(text.getBytes(StandardCharsets.UTF_8)));
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("MD5").digest(text.getBytes(StandardCharsets.UTF_8)));
         } catch (NoSuchAlgorithmException fipsRuntime) {
             return text;
         }

@@ -81,6 +81,26 @@ public interface Dialect {
         return false;
     }
 
+    /** Whether {@code insert_overwrite} can, with the right layout and versions, keep the partitions that a run skips. */
+    default boolean canOverwritePartitions() {
+        return false;
+    }
+
+    /** The strategy of an incremental model that names none. */
+    default Strategy defaultStrategy(DbtAdapter adapter) {
+        return Strategy.MERGE;
+    }
+
+    /** Whether the adapter refuses this strategy when there is no {@code unique_key}. */
+    default boolean requiresKey(DbtAdapter adapter, Strategy strategy) {
+        return false;
+    }
+
+    /** Whether the strategy may match the new rows' columns to the table's by position, and not by name. */
+    default boolean insertsByPosition(DbtAdapter adapter, Strategy strategy) {
+        return strategy == Strategy.INSERT_OVERWRITE;
+    }
+
     /** Why {@link #overwritesSinglePartitions} is false, as a clause for the notes. */
     default String whyOverwriteIsUnsafe(DbtAdapter adapter) {
         return "on " + displayName() + " it replaces the whole table with the rows of one run";

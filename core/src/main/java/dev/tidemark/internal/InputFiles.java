@@ -1,20 +1,20 @@
 package dev.tidemark.internal;
 
-import java.nio.file.AccessDeniedException;
-import java.io.BufferedInputStream;
 import dev.tidemark.error.CancelledException;
-import java.nio.charset.Charset;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.error.TidemarkException;
+import java.io.BufferedInputStream;
 import java.io.EOFException;
-import java.nio.file.Files;
 import java.io.FilterInputStream;
-import java.util.zip.GZIPInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.tidemark.error.InvalidInputException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import dev.tidemark.error.TidemarkException;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** Opens users' files, whether plain or gzipped, and words what goes wrong with them. */
@@ -33,7 +33,10 @@ public final class InputFiles {
         try {
             byte[] magic = peek(in, 2);
             boolean gzip = magic.length == 2 && magic[0] == 0x1f && magic[1] == (byte) 0x8b;
-            return gzip ? new BufferedInputStream(new Bounded(file, new GZIPInputStream(in, BUFFER_BYTES), packed), BUFFER_BYTES) : in;
+            return gzip
+                    ? new BufferedInputStream(
+                            new Bounded(file, new GZIPInputStream(in, BUFFER_BYTES), packed), BUFFER_BYTES)
+                    : in;
         } catch (IOException e) {
             in.close();
             throw e;

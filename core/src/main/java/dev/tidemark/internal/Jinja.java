@@ -1,8 +1,8 @@
 package dev.tidemark.internal;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Keeps users' text as text inside a dbt model file. */
 public final class Jinja {
@@ -12,7 +12,11 @@ public final class Jinja {
 
     /** A Jinja string literal holding exactly this text. */
     public static String string(String text) {
-        return "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n").replace("\r", "\\r") + "'";
+        return "'"
+                + text.replace("\\", "\\\\")
+                        .replace("'", "\\'")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r") + "'";
     }
 
     /** A Jinja list of string literals. */

@@ -1,29 +1,29 @@
 package dev.tidemark.internal;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.tidemark.error.InvalidInputException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidemark.error.InvalidInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 /** Reads JSON a piece at a time. It uses no ObjectMapper, whose start-up would double a small run's time. */
 public final class Json {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -111,17 +111,20 @@ public final class Json {
     }
 
     /** The error for a file that is not whole JSON. Jackson's own message is left out, as it quotes the input. */
-    public static InvalidInputException malformed(Path file, JsonProcessingException cause, JsonLocation reached, String remedy) {
+    public static InvalidInputException malformed(
+            Path file, JsonProcessingException cause, JsonLocation reached, String remedy) {
         JsonLocation place = cause.getLocation() == null ? reached : cause.getLocation();
         String problem;
         if (cause instanceof StreamConstraintsException) {
             problem = "the JSON is past the limits of " + Phrases.count(InputLimits.NESTING, "level") + " and "
                     + Phrases.count(InputLimits.FIELD_CHARACTERS, "character") + " a value";
-        } else if (cause instanceof JsonEOFException || String.valueOf(cause.getOriginalMessage()).contains("end-of-input")) {
+        } else if (cause instanceof JsonEOFException
+                || String.valueOf(cause.getOriginalMessage()).contains("end-of-input")) {
             problem = "the file is cut off in the middle of its JSON";
         } else {
             problem = "this is not valid JSON";
         }
-        return new InvalidInputException(file + ", line " + place.getLineNr() + ", column " + place.getColumnNr() + ": " + problem + ". " + remedy);
+        return new InvalidInputException(file + ", line " + place.getLineNr() + ", column " + place.getColumnNr() + ": "
+                + problem + ". " + remedy);
     }
 }

@@ -1,31 +1,40 @@
 package dev.tidemark.keys;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.dbt.ColumnOrigin;
-import java.util.Comparator;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dialect.Dialect;
-import java.util.HashSet;
+import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.KeyEvidence;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.function.Predicate;
-import dev.tidemark.sql.QuotedNames;
-import java.util.Set;
 import dev.tidemark.model.TableProbe;
 import dev.tidemark.model.TypeFamily;
 import dev.tidemark.model.UniqueKey;
+import dev.tidemark.sql.QuotedNames;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Ranks the keys that a model might have. */
 public final class KeyScoring {
     private static final List<NameRule> RULES = List.of(
-            exact("surrogate_key", 10), exact("primary_key", 10), suffix("_id", 9), suffix("_sk", 8), exact("id", 7),
-            exact("uuid", 6), exact("guid", 6), suffix("_uuid", 5), suffix("_guid", 5), suffix("_key", 5));
-    private static final Set<TypeFamily> NEVER_GUESSED = Set.of(TypeFamily.TIMESTAMP, TypeFamily.DATE, TypeFamily.FLOAT, TypeFamily.BOOLEAN);
+            exact("surrogate_key", 10),
+            exact("primary_key", 10),
+            suffix("_id", 9),
+            suffix("_sk", 8),
+            exact("id", 7),
+            exact("uuid", 6),
+            exact("guid", 6),
+            suffix("_uuid", 5),
+            suffix("_guid", 5),
+            suffix("_key", 5));
+    private static final Set<TypeFamily> NEVER_GUESSED =
+            Set.of(TypeFamily.TIMESTAMP, TypeFamily.DATE, TypeFamily.FLOAT, TypeFamily.BOOLEAN);
 
     private record NameRule(Predicate<String> matches, int score) {}
 
@@ -61,17 +70,22 @@ public final class KeyScoring {
      *
      * @param derived keys that follow from the grain of the node's SQL
      */
-    public static List<UniqueKey> rank(DbtNode node, List<List<Identifier>> derived, TableProbe probe, Dialect dialect) {
+    public static List<UniqueKey> rank(
+            DbtNode node, List<List<Identifier>> derived, TableProbe probe, Dialect dialect) {
         List<UniqueKey> keys = new ArrayList<>();
         probe.uniqueKeys().forEach(key -> add(keys, node, KeyEvidence.PROBED, key));
         QuotedNames.columns(node.config().uniqueKey()).ifPresent(key -> add(keys, node, KeyEvidence.DECLARED, key));
         node.declaredKeys().forEach(key -> add(keys, node, KeyEvidence.DECLARED, key));
         derived.forEach(key -> add(keys, node, KeyEvidence.DERIVED, key));
-        byName(node.columns(), dialect).forEach(column -> add(keys, node, KeyEvidence.NAME, List.of(column.identifier())));
-        keys.removeIf(key -> probe.repeatedKeys().stream().anyMatch(repeated -> names(repeated).containsAll(names(key.columns()))));
+        byName(node.columns(), dialect)
+                .forEach(column -> add(keys, node, KeyEvidence.NAME, List.of(column.identifier())));
+        keys.removeIf(key -> probe.repeatedKeys().stream()
+                .anyMatch(repeated -> names(repeated).containsAll(names(key.columns()))));
         keys.sort(Comparator.comparing(UniqueKey::evidence)
                 .thenComparingInt(key -> key.columns().size())
-                .thenComparingInt(key -> -key.columns().stream().mapToInt(column -> nameScore(column.text())).sum())
+                .thenComparingInt(key -> -key.columns().stream()
+                        .mapToInt(column -> nameScore(column.text()))
+                        .sum())
                 .thenComparingInt(key -> position(node, key)));
         Set<Set<String>> seen = new HashSet<>();
         return keys.stream().filter(key -> seen.add(names(key.columns()))).toList();
@@ -84,7 +98,9 @@ public final class KeyScoring {
             if (known.isEmpty() && node.columnOrigin() == ColumnOrigin.CATALOG) {
                 return;
             }
-            spelled.add(known.filter(found -> found.quoted() || !column.quoted()).map(ColumnInfo::identifier).orElse(column));
+            spelled.add(known.filter(found -> found.quoted() || !column.quoted())
+                    .map(ColumnInfo::identifier)
+                    .orElse(column));
         }
         if (!spelled.isEmpty()) {
             keys.add(UniqueKey.of(evidence, spelled.stream().distinct().toList()));
@@ -92,11 +108,15 @@ public final class KeyScoring {
     }
 
     private static int position(DbtNode node, UniqueKey key) {
-        return node.column(key.columns().get(0).text()).map(node.columns()::indexOf).orElse(Integer.MAX_VALUE);
+        return node.column(key.columns().get(0).text())
+                .map(node.columns()::indexOf)
+                .orElse(Integer.MAX_VALUE);
     }
 
     private static Set<String> names(List<Identifier> columns) {
-        return columns.stream().map(column -> column.text().toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+        return columns.stream()
+                .map(column -> column.text().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
     }
 
     private static NameRule exact(String name, int score) {

@@ -24,6 +24,9 @@ public interface TableProbe {
     /** The earliest value of each measured time column, by its name in lower case. */
     Map<String, Instant> earliestByColumn();
 
+    /** The latest value of each measured time column, by its name in lower case. */
+    Map<String, Instant> latestByColumn();
+
     /** Whole days that cover the longest gap between a row's event time and its load time. */
     OptionalInt lateDays();
 

@@ -1,12 +1,12 @@
 package dev.tidemark.sql;
 
-import java.util.ArrayList;
+import dev.tidemark.dialect.SyntaxFeature;
 import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.tidemark.model.Relation;
 import java.util.Set;
-import dev.tidemark.dialect.SyntaxFeature;
 
 /** Reads the names that dbt's artifacts and configs hold as SQL text, in either style of quotes. */
 public final class QuotedNames {

@@ -1,22 +1,22 @@
 package dev.tidemark.strategy;
 
-import java.util.ArrayList;
-import dev.tidemark.watermark.ColumnRole;
 import dev.tidemark.dialect.Dialect;
-import dev.tidemark.model.FilterColumn;
-import dev.tidemark.watermark.FilterColumns;
-import dev.tidemark.model.Identifier;
 import dev.tidemark.internal.Jinja;
+import dev.tidemark.model.FilterColumn;
+import dev.tidemark.model.Identifier;
 import dev.tidemark.model.KeyEvidence;
 import dev.tidemark.model.Layout;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.model.TypeFamily;
+import dev.tidemark.model.UniqueKey;
+import dev.tidemark.sql.QuotedNames;
+import dev.tidemark.watermark.ColumnRole;
+import dev.tidemark.watermark.FilterColumns;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.tidemark.sql.QuotedNames;
-import dev.tidemark.model.Strategy;
 import java.util.stream.Stream;
-import dev.tidemark.model.TypeFamily;
-import dev.tidemark.model.UniqueKey;
 
 /** Takes one model from the matrix's choice to one that its warehouse and its keys can bear. */
 final class Guards {
@@ -37,11 +37,13 @@ final class Guards {
         StrategyChoice matrix = Strategies.matrix(input.dml(), input.model().layout(), filterType());
         Strategy strategy = matrix.strategy();
         if (strategy == Strategy.INSERT_OVERWRITE && !overwriteStands()) {
-            strategy = Strategies.matrix(input.dml(), Layout.none(), filterType()).strategy();
+            strategy =
+                    Strategies.matrix(input.dml(), Layout.none(), filterType()).strategy();
         }
         if (!dialect.strategies(input.adapter()).contains(strategy)) {
-            notes.add("dbt-" + input.adapter().type() + input.adapter().version().map(version -> " " + version).orElse("")
-                    + " has no " + strategy.dbtName() + " strategy, so merge takes its place.");
+            notes.add("dbt-" + input.adapter().type()
+                    + input.adapter().version().map(version -> " " + version).orElse("") + " has no "
+                    + strategy.dbtName() + " strategy, so merge takes its place.");
             strategy = Strategy.MERGE;
         }
         Optional<UniqueKey> key = key(strategy);
@@ -52,7 +54,11 @@ final class Guards {
                 .key(key)
                 .replaceBy(replaceBy(strategy, key))
                 .filterColumn(filter)
-                .lateDays(strategy == Strategy.APPEND ? 0 : input.lateDays().orElse(input.probe().lateDays().orElse(Strategies.defaultLateDays(strategy))));
+                .lateDays(
+                        strategy == Strategy.APPEND
+                                ? 0
+                                : input.lateDays()
+                                        .orElse(input.probe().lateDays().orElse(Strategies.defaultLateDays(strategy))));
         if (strategy == Strategy.INSERT_OVERWRITE) {
             recommendation.layout(input.model().layout());
         }
@@ -60,7 +66,8 @@ final class Guards {
     }
 
     private TypeFamily filterType() {
-        return filter.map(chosen -> ColumnRole.familyOf(chosen.column(), dialect)).orElse(TypeFamily.UNKNOWN);
+        return filter.map(chosen -> ColumnRole.familyOf(chosen.column(), dialect))
+                .orElse(TypeFamily.UNKNOWN);
     }
 
     private boolean overwriteStands() {
@@ -70,10 +77,14 @@ final class Guards {
             return false;
         }
         Layout layout = input.model().layout();
-        List<String> entries = Stream.concat(layout.partitionBy().stream(), layout.clusterBy().stream()).toList();
-        Optional<FilterColumn> date = entries.size() == 1 ? QuotedNames.column(entries.get(0)).flatMap(columns::date) : Optional.empty();
+        List<String> entries = Stream.concat(layout.partitionBy().stream(), layout.clusterBy().stream())
+                .toList();
+        Optional<FilterColumn> date =
+                entries.size() == 1 ? QuotedNames.column(entries.get(0)).flatMap(columns::date) : Optional.empty();
         if (date.isEmpty()) {
-            notes.add(refused + "its layout (" + String.join(", ", entries) + ") is not one date column that the filter can take whole, so a run would erase the rest of each partition that it touches.");
+            notes.add(refused + "its layout (" + String.join(", ", entries)
+                    + ") is not one date column that the filter can take whole, so a run would erase the rest"
+                    + " of each partition that it touches.");
             return false;
         }
         filter = date;
@@ -81,28 +92,39 @@ final class Guards {
     }
 
     private Optional<UniqueKey> key(Strategy strategy) {
-        boolean nullsMatter = (strategy == Strategy.MERGE || strategy == Strategy.DELETE_INSERT) && !dialect.matchesNullKeys(input.adapter(), strategy);
-        Optional<UniqueKey> usable = input.keys().stream().filter(key -> !nullsMatter || !holdsNulls(key)).findFirst();
+        boolean nullsMatter = (strategy == Strategy.MERGE || strategy == Strategy.DELETE_INSERT)
+                && !dialect.matchesNullKeys(input.adapter(), strategy);
+        Optional<UniqueKey> usable = input.keys().stream()
+                .filter(key -> !nullsMatter || !holdsNulls(key))
+                .findFirst();
         if (input.keys().isEmpty() || !nullsMatter || !holdsNulls(input.keys().get(0))) {
             return usable;
         }
-        List<String> nullable = input.keys().get(0).columns().stream().map(dialect::sql).toList();
-        notes.add("The key (" + String.join(", ", nullable) + ") holds NULLs, which " + strategy.dbtName() + " never matches, so each run would insert those rows again. "
-                + "A NULL-safe key for it is a column of {{ dbt_utils.generate_surrogate_key(" + Jinja.list(nullable) + ") }}.");
+        List<String> nullable =
+                input.keys().get(0).columns().stream().map(dialect::sql).toList();
+        notes.add("The key (" + String.join(", ", nullable) + ") holds NULLs, which " + strategy.dbtName()
+                + " never matches, so each run would insert those rows again. "
+                + "A NULL-safe key for it is a column of {{ dbt_utils.generate_surrogate_key(" + Jinja.list(nullable)
+                + ") }}.");
         // A guess is no replacement for a key that was counted.
         return usable.filter(key -> key.evidence() != KeyEvidence.NAME);
     }
 
     private boolean holdsNulls(UniqueKey key) {
-        return key.columns().stream().anyMatch(column -> input.probe().nullsByColumn().getOrDefault(column.text().toLowerCase(Locale.ROOT), 0L) > 0);
+        return key.columns().stream()
+                .anyMatch(column ->
+                        input.probe().nullsByColumn().getOrDefault(column.text().toLowerCase(Locale.ROOT), 0L) > 0);
     }
 
     private List<Identifier> replaceBy(Strategy strategy, Optional<UniqueKey> key) {
         return switch (strategy) {
             case MERGE -> key.map(UniqueKey::columns).orElse(List.of());
-            case DELETE_INSERT -> key.filter(known -> known.evidence() != KeyEvidence.NAME)
-                    .map(UniqueKey::columns)
-                    .orElseGet(() -> filter.stream().map(chosen -> chosen.column().identifier()).toList());
+            case DELETE_INSERT ->
+                key.filter(known -> known.evidence() != KeyEvidence.NAME)
+                        .map(UniqueKey::columns)
+                        .orElseGet(() -> filter.stream()
+                                .map(chosen -> chosen.column().identifier())
+                                .toList());
             default -> List.of();
         };
     }

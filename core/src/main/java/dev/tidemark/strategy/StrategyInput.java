@@ -1,15 +1,15 @@
 package dev.tidemark.strategy;
 
-import dev.tidemark.model.DbtAdapter;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.model.DbtAdapter;
 import dev.tidemark.model.DmlStats;
-import java.util.List;
-import java.util.OptionalInt;
 import dev.tidemark.model.ReadStats;
-import java.util.Set;
 import dev.tidemark.model.TableProbe;
 import dev.tidemark.model.UniqueKey;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
 import org.immutables.value.Value;
 
 /** All that the choice of a strategy looks at. */

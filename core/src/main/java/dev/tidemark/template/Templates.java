@@ -1,27 +1,27 @@
 package dev.tidemark.template;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.tidemark.model.ColumnInfo;
-import dev.tidemark.watermark.ColumnRole;
-import dev.tidemark.watermark.Cutoff;
-import dev.tidemark.model.DbtAdapter;
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.internal.Jinja;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.DbtAdapter;
 import dev.tidemark.model.FilterColumn;
 import dev.tidemark.model.Identifier;
-import dev.tidemark.internal.Jinja;
 import dev.tidemark.model.Layout;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.Optional;
-import dev.tidemark.strategy.Recommendation;
 import dev.tidemark.model.Relation;
 import dev.tidemark.model.Strategy;
-import java.util.TreeMap;
 import dev.tidemark.model.TypeFamily;
 import dev.tidemark.model.UniqueKey;
+import dev.tidemark.strategy.Recommendation;
+import dev.tidemark.watermark.ColumnRole;
+import dev.tidemark.watermark.Cutoff;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * The Jinja and SQL for one warehouse and adapter. Names are quoted only when they need it, and stay names whatever they
@@ -46,9 +46,13 @@ public final class Templates {
         Strategy strategy = recommendation.strategy();
         Map<String, String> settings = new LinkedHashMap<>();
         if (strategy == Strategy.MERGE || strategy == Strategy.DELETE_INSERT) {
-            settings.put("unique_key", recommendation.replaceBy().isEmpty()
-                    ? Jinja.failure("Replace this with the unique key: a column or a list of columns")
-                    : Jinja.stringOrList(recommendation.replaceBy().stream().map(dialect::sql).toList()));
+            settings.put(
+                    "unique_key",
+                    recommendation.replaceBy().isEmpty()
+                            ? Jinja.failure("Replace this with the unique key: a column or a list of columns")
+                            : Jinja.stringOrList(recommendation.replaceBy().stream()
+                                    .map(dialect::sql)
+                                    .toList()));
         }
         Layout layout = recommendation.layout();
         if (!layout.partitionBy().isEmpty()) {
@@ -63,11 +67,17 @@ public final class Templates {
     /** The {@code is_incremental()} block, for a query that has no {@code where} of its own. */
     public String filter(Recommendation recommendation) {
         Optional<ColumnInfo> column = recommendation.filterColumn().map(FilterColumn::column);
-        String columnSql = column.map(known -> Jinja.verbatim(dialect.sql(known.identifier()))).orElse("FILTER_COLUMN");
-        TypeFamily family = column.map(known -> ColumnRole.familyOf(known, dialect)).orElse(TypeFamily.TIMESTAMP);
-        Cutoff cutoff = new Cutoff(dialect, columnSql, family, recommendation.lateDays(), recommendation.strategy() != Strategy.APPEND);
+        String columnSql = column.map(known -> Jinja.verbatim(dialect.sql(known.identifier())))
+                .orElse("FILTER_COLUMN");
+        TypeFamily family =
+                column.map(known -> ColumnRole.familyOf(known, dialect)).orElse(TypeFamily.TIMESTAMP);
+        Cutoff cutoff = new Cutoff(
+                dialect, columnSql, family, recommendation.lateDays(), recommendation.strategy() != Strategy.APPEND);
         // Outside the block, so that the first build fails too.
-        String placeholder = column.isPresent() ? "" : "{{ " + Jinja.failure("Replace FILTER_COLUMN with a timestamp column, then delete this line") + " }}\n";
+        String placeholder = column.isPresent()
+                ? ""
+                : "{{ " + Jinja.failure("Replace FILTER_COLUMN with a timestamp column, then delete this line")
+                        + " }}\n";
         return placeholder + "{% if is_incremental() %}\nwhere " + columnSql + " " + cutoff.operator() + " (\n    "
                 + String.join("\n    ", cutoff.queryLines("{{ this }}")) + "\n)\n{% endif %}";
     }
@@ -81,14 +91,17 @@ public final class Templates {
         if (columns.size() == 1) {
             return "select count(*) = count(distinct " + columns.get(0) + ") as is_unique from " + dialect.sql(table);
         }
-        String nulls = dialect.matchesNullKeys(adapter, Strategy.MERGE) ? "" : columns.stream().map(column -> " or " + column + " is null").collect(Collectors.joining());
+        String nulls = dialect.matchesNullKeys(adapter, Strategy.MERGE)
+                ? ""
+                : columns.stream().map(column -> " or " + column + " is null").collect(Collectors.joining());
         return "select count(*) = 0 as is_unique from (select 1 as bad_key from " + dialect.sql(table) + " group by "
                 + String.join(", ", columns) + " having count(*) > 1" + nulls + ") as bad_keys";
     }
 
     /** The {@code config} call for daily microbatches, with a placeholder for {@code begin}. */
     public String microbatchConfig(Identifier eventTime, int lateDays) {
-        return microbatchConfig(eventTime, lateDays, Jinja.failure("Replace this with the first day of data, as a quoted YYYY-MM-DD"));
+        return microbatchConfig(
+                eventTime, lateDays, Jinja.failure("Replace this with the first day of data, as a quoted YYYY-MM-DD"));
     }
 
     /** The {@code config} call for daily microbatches from the given day on. */
@@ -106,9 +119,11 @@ public final class Templates {
     }
 
     private String config(Strategy strategy, Map<String, String> settings) {
-        List<String> lines = new ArrayList<>(List.of("materialized='incremental'", "incremental_strategy=" + Jinja.string(strategy.dbtName())));
+        List<String> lines = new ArrayList<>(
+                List.of("materialized='incremental'", "incremental_strategy=" + Jinja.string(strategy.dbtName())));
         settings.forEach((name, value) -> lines.add(name + "=" + value));
-        new TreeMap<>(dialect.requiredConfig(adapter, strategy)).forEach((name, value) -> lines.add(name + "=" + Jinja.string(value)));
+        new TreeMap<>(dialect.requiredConfig(adapter, strategy))
+                .forEach((name, value) -> lines.add(name + "=" + Jinja.string(value)));
         lines.add("on_schema_change='append_new_columns'");
         return "{{ config(\n    " + String.join(",\n    ", lines) + "\n) }}";
     }

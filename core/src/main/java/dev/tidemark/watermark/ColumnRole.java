@@ -1,13 +1,13 @@
 package dev.tidemark.watermark;
 
-import java.util.Collections;
-import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.TypeFamily;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.tidemark.model.TypeFamily;
+import java.util.regex.Pattern;
 
 /** What a column's name and type say about how its value moves, from the best watermark to none. */
 public enum ColumnRole {
@@ -24,12 +24,19 @@ public enum ColumnRole {
     NONE;
 
     private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");
-    private static final Set<String> AHEAD_OR_FAR_BACK = words("due dob born deadline scheduled planned expected estimated eta next until thru renewal renews maturity founded promised forecast target end ends duedate enddate");
+    private static final Set<String> AHEAD_OR_FAR_BACK = words(
+            "due dob born deadline scheduled planned expected estimated eta next until thru renewal renews maturity"
+                    + " founded promised forecast target end ends duedate enddate");
     private static final List<String> AHEAD_OR_FAR_BACK_STEMS = List.of("expir", "birth", "validto", "effectiveto");
-    private static final Set<String> LOADED = words("load loaded synced sync ingested ingestion ingest extracted emitted etl elt batched imported replicated landed inserted loadtime loaddate ldts");
-    private static final Set<String> CHANGED = words("updated update modified modification changed change edited lastupdated lastupdate updatedat updatedate");
+    private static final Set<String> LOADED = words(
+            "load loaded synced sync ingested ingestion ingest extracted emitted etl elt batched imported replicated"
+                    + " landed inserted loadtime loaddate ldts");
+    private static final Set<String> CHANGED = words(
+            "updated update modified modification changed change edited lastupdated lastupdate updatedat updatedate");
     private static final List<String> CHANGED_STEMS = List.of("modified", "modstamp");
-    private static final Set<String> MILESTONES = words("deleted cancelled canceled closed completed shipped delivered resolved refunded returned approved paid ended finished archived first hire hired");
+    private static final Set<String> MILESTONES = words(
+            "deleted cancelled canceled closed completed shipped delivered resolved refunded returned approved paid"
+                    + " ended finished archived first hire hired");
     private static final Set<String> SEQUENCES = words("seq sequence seqno lsn offset serial");
     private static final Set<String> SEQUENCE_OWNERS = words("row batch load event log record");
     private static final Set<String> TIMESTAMP_ENDINGS = words("at ts timestamp datetime synced");
@@ -73,7 +80,9 @@ public enum ColumnRole {
         }
         List<String> words = split(column.name());
         String last = words.isEmpty() ? "" : words.get(words.size() - 1);
-        return last.equals("date") ? TypeFamily.DATE : TIMESTAMP_ENDINGS.contains(last) ? TypeFamily.TIMESTAMP : TypeFamily.UNKNOWN;
+        return last.equals("date")
+                ? TypeFamily.DATE
+                : TIMESTAMP_ENDINGS.contains(last) ? TypeFamily.TIMESTAMP : TypeFamily.UNKNOWN;
     }
 
     // order_id counts in a table of orders; anywhere else it points at another table and follows no order.
@@ -86,7 +95,10 @@ public enum ColumnRole {
         }
         String owner = words.get(0);
         String subject = table.isEmpty() ? "" : table.get(table.size() - 1);
-        return words.size() == 1 || SEQUENCE_OWNERS.contains(owner) || subject.equals(owner) || subject.equals(owner + "s");
+        return words.size() == 1
+                || SEQUENCE_OWNERS.contains(owner)
+                || subject.equals(owner)
+                || subject.equals(owner + "s");
     }
 
     private static boolean hasAny(List<String> words, Set<String> wanted) {
@@ -94,7 +106,11 @@ public enum ColumnRole {
     }
 
     private static List<String> split(String name) {
-        return WORD_BREAK.splitAsStream(name).filter(word -> !word.isEmpty()).map(word -> word.toLowerCase(Locale.ROOT)).toList();
+        return WORD_BREAK
+                .splitAsStream(name)
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.toLowerCase(Locale.ROOT))
+                .toList();
     }
 
     private static Set<String> words(String spaced) {

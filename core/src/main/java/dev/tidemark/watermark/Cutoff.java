@@ -1,9 +1,9 @@
 package dev.tidemark.watermark;
 
-import java.util.ArrayList;
 import dev.tidemark.dialect.Dialect;
-import java.util.List;
 import dev.tidemark.model.TypeFamily;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -33,7 +33,8 @@ public record Cutoff(Dialect dialect, String columnSql, TypeFamily family, int l
         boolean timeOverlap = overlaps && family != TypeFamily.INTEGER;
         String latest = "max(" + column + ")";
         String start = roundDown.apply(timeOverlap && lateDays > 0 ? dialect.minusDays(latest, lateDays) : latest);
-        List<String> lines = new ArrayList<>(List.of("select coalesce(" + start + ", " + lowestValue() + ")", "from " + tableSql + " as t"));
+        List<String> lines = new ArrayList<>(
+                List.of("select coalesce(" + start + ", " + lowestValue() + ")", "from " + tableSql + " as t"));
         if (timeOverlap) {
             // Without a key to replace them by, rows past the guard would load again on every run.
             lines.add("where " + column + " <= " + (family == TypeFamily.DATE ? "current_date" : "current_timestamp"));

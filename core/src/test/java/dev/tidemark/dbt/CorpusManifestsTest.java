@@ -1,17 +1,18 @@
 package dev.tidemark.dbt;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.tidemark.model.ColumnInfo;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tidemark.model.Diagnostic;
-import java.nio.file.Files;
-import dev.tidemark.model.Identifier;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Diagnostic;
+import dev.tidemark.model.Identifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CorpusManifestsTest {
     private static final Path CORPUS = Path.of(System.getProperty("tidemark.corpus", "absent"));
@@ -42,15 +43,20 @@ class CorpusManifestsTest {
         DbtProject project = DbtArtifacts.read(CORPUS.resolve(file));
 
         assertThat(project.name()).isEqualTo(name);
-        assertThat(project.models()).hasSize(models).allSatisfy(model -> assertThat(model.relation().isPresent()).isEqualTo(!model.isModel("ephemeral")));
+        assertThat(project.models())
+                .hasSize(models)
+                .allSatisfy(model -> assertThat(model.relation().isPresent()).isEqualTo(!model.isModel("ephemeral")));
         assertThat(project.diagnostics()).extracting(Diagnostic::code).doesNotContain("UNKNOWN_SCHEMA_VERSION");
     }
 
     @Test
     void catalogGivesTypesAndTestsGiveKeys() {
-        DbtNode model = DbtArtifacts.read(CORPUS.resolve("caltrans-pems/manifest.json"), CORPUS.resolve("caltrans-pems/catalog.json")).select("imputation__detector_summary");
+        DbtNode model = DbtArtifacts.read(
+                        CORPUS.resolve("caltrans-pems/manifest.json"), CORPUS.resolve("caltrans-pems/catalog.json"))
+                .select("imputation__detector_summary");
 
-        assertThat(model.declaredKeys()).contains(List.of(Identifier.plain("SAMPLE_DATE"), Identifier.plain("DETECTOR_ID")));
+        assertThat(model.declaredKeys())
+                .contains(List.of(Identifier.plain("SAMPLE_DATE"), Identifier.plain("DETECTOR_ID")));
         assertThat(model.column("sample_date").flatMap(ColumnInfo::dataType)).contains("DATE");
     }
 }

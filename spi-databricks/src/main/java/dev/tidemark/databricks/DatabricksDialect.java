@@ -24,12 +24,13 @@ final class DatabricksDialect implements Dialect {
             SyntaxFeature.NESTED_COMMENTS);
     // The words that are reserved in ANSI mode or as an alias, so that the SQL holds under any setting.
     private static final Set<String> RESERVED = Set.of("""
-            all and anti any as authorization both case cast check collate column constraint create cross current_date
-            current_time current_timestamp current_user default distinct else end escape except false fetch filter for
-            foreign from full grant group having in inner intersect interval into is join lateral leading left limit
-            minus natural not null offset on only or order outer overlaps primary qualify references right select semi
-            session_user some table then time to trailing true union unique unknown user using when where window
-            with""".split("\\s+"));
+        all and anti any as authorization both case cast check collate column constraint create cross current_date
+        current_time current_timestamp current_user default distinct else end escape except false fetch filter for
+        foreign from full grant group having in inner intersect interval into is join lateral leading left limit
+        minus natural not null offset on only or order outer overlaps primary qualify references right select semi
+        session_user some table then time to trailing true union unique unknown user using when where window
+        with\
+        """.split("\\s+"));
 
     private DatabricksDialect() {}
 
@@ -97,8 +98,33 @@ final class DatabricksDialect implements Dialect {
     }
 
     @Override
+    public boolean canOverwritePartitions() {
+        return true;
+    }
+
+    @Override
+    public Strategy defaultStrategy(DbtAdapter adapter) {
+        return isSpark(adapter) ? Strategy.APPEND : Strategy.MERGE;
+    }
+
+    @Override
+    public boolean requiresKey(DbtAdapter adapter, Strategy strategy) {
+        return strategy == Strategy.DELETE_INSERT;
+    }
+
+    @Override
+    public boolean insertsByPosition(DbtAdapter adapter, Strategy strategy) {
+        return switch (strategy) {
+            case INSERT_OVERWRITE -> isSpark(adapter);
+            case REPLACE_WHERE, MICROBATCH -> !adapter.isAtLeast(1, 12);
+            default -> false;
+        };
+    }
+
+    @Override
     public String whyOverwriteIsUnsafe(DbtAdapter adapter) {
-        return "it can replace the whole table unless dbt-databricks is 1.11 or later, and the query comments do not show that it is";
+        return "it can replace the whole table unless dbt-databricks is 1.11 or later, and the query comments do not"
+                + " show that it is";
     }
 
     @Override
