@@ -5,6 +5,10 @@ module dev.tidemark.testkit {
     requires static org.immutables.value.annotations;
     requires com.fasterxml.jackson.databind;
     requires de.siegmar.fastcsv;
+    requires jinjava;
 
     exports dev.tidemark.testkit.fixture;
+    exports dev.tidemark.testkit.replay;
+    exports dev.tidemark.testkit.replay.jinja to
+            jinjava;
 }

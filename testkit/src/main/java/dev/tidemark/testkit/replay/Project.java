@@ -1,0 +1,159 @@
+package dev.tidemark.testkit.replay;
+
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.Relation;
+import dev.tidemark.testkit.replay.engine.Batch;
+import dev.tidemark.testkit.replay.engine.ModelConfig;
+import dev.tidemark.testkit.replay.jinja.DbtContext;
+import dev.tidemark.testkit.replay.jinja.ModelRenderer;
+import dev.tidemark.testkit.replay.jinja.Rendered;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The inputs and models of a sandbox, and their Jinja. */
+final class Project {
+    private final Dialect dialect;
+    private final Map<Relation, Input> inputs = new LinkedHashMap<>();
+    private final Map<String, ReplayModel> models = new HashMap<>();
+
+    Project(Dialect dialect) {
+        this.dialect = dialect;
+    }
+
+    /**
+     * A model after rendering.
+     *
+     * @param parents the models that it refers to
+     */
+    record Compiled(String sql, ModelConfig config, Set<String> parents) {}
+
+    void add(Input input) {
+        inputs.put(input.relation(), input);
+    }
+
+    void add(ReplayModel model) {
+        models.put(model.name(), model);
+    }
+
+    void clear() {
+        inputs.clear();
+        models.clear();
+    }
+
+    /** The input with this name, or with this source and name joined by a dot. */
+    Input input(String name) {
+        List<Input> found = inputs.values().stream()
+                .filter(input -> input.name().equals(name)
+                        || name.equals(input.sourceName().orElse("") + "." + input.name()))
+                .toList();
+        if (found.size() != 1) {
+            throw new InvalidInputException(
+                    found.isEmpty()
+                            ? "There is no input '" + name + "'. Add it first."
+                            : "Several inputs are called '" + name + "'. Put the source's name and a dot before it.");
+        }
+        return found.get(0);
+    }
+
+    ReplayModel model(String name) {
+        return Optional.ofNullable(models.get(name))
+                .orElseThrow(() -> new InvalidInputException("There is no model '" + name + "'. Add it first."));
+    }
+
+    Relation relation(String name) {
+        return models.containsKey(name) ? model(name).relation() : input(name).relation();
+    }
+
+    /** Renders the text as the model's file, for a first build. */
+    Compiled compile(ReplayModel model, String text, String invocationId) {
+        return compile(text, new Invocation(model, invocationId, false, Optional.empty()));
+    }
+
+    Compiled compile(String text, Invocation invocation) {
+        ReplayModel model = invocation.model();
+        Context context = new Context(invocation);
+        Rendered rendered = ModelRenderer.render(model.name(), model.macros(), text, context);
+        Map<String, Object> config = new HashMap<>(model.config());
+        config.putAll(rendered.config());
+        return new Compiled(rendered.sql(), new ModelConfig(config), context.parents);
+    }
+
+    /**
+     * What one rendering of a model depends on.
+     *
+     * @param batch the batch to which parents with an {@code event_time} are narrowed
+     */
+    record Invocation(ReplayModel model, String id, boolean incremental, Optional<Batch> batch) {}
+
+    private final class Context implements DbtContext {
+        private final Invocation invocation;
+        private final Set<String> parents = new LinkedHashSet<>();
+
+        Context(Invocation invocation) {
+            this.invocation = invocation;
+        }
+
+        @Override
+        public boolean isIncremental() {
+            return invocation.incremental();
+        }
+
+        @Override
+        public String invocationId() {
+            return invocation.id();
+        }
+
+        @Override
+        public String self() {
+            return dialect.sql(invocation.model().relation());
+        }
+
+        @Override
+        public Optional<String> ref(String name) {
+            ReplayModel parent = models.get(name);
+            if (parent == null) {
+                return read(Optional.empty(), name);
+            }
+            parents.add(name);
+            Optional<String> eventTime = invocation
+                    .batch()
+                    .flatMap(unused -> compile(parent, parent.sql(), invocation.id())
+                            .config()
+                            .text("event_time"));
+            return Optional.of(read(parent.relation(), eventTime));
+        }
+
+        @Override
+        public Optional<String> source(String sourceName, String name) {
+            return read(Optional.of(sourceName), name);
+        }
+
+        @Override
+        public Map<String, Object> vars() {
+            return invocation.model().vars();
+        }
+
+        private Optional<String> read(Optional<String> sourceName, String name) {
+            return inputs.values().stream()
+                    .filter(input -> input.sourceName().equals(sourceName)
+                            && input.name().equals(name))
+                    .findFirst()
+                    .map(input -> read(input.relation(), input.eventTime()));
+        }
+
+        private String read(Relation relation, Optional<String> eventTime) {
+            String name = dialect.sql(relation);
+            return invocation
+                    .batch()
+                    .flatMap(batch -> eventTime.map(
+                            column -> "(select * from " + name + " where " + batch.condition(column) + ")"))
+                    .orElse(name);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tidemark.testkit.replay.engine;
+
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.model.DbtAdapter;
+import dev.tidemark.model.Strategy;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** How one dbt adapter carries out the incremental strategies. */
+public record AdapterRules(Dialect dialect, DbtAdapter adapter) {
+    Strategy strategy(ModelConfig config) {
+        Strategy strategy = config.text("incremental_strategy")
+                .filter(name -> !name.equals("default"))
+                .map(name -> Strategy.fromDbtName(name)
+                        .orElseThrow(() -> ModelConfig.unsupported("the custom strategy '" + name + "'")))
+                .orElseGet(this::defaultStrategy);
+        if (!offers(strategy)) {
+            throw new SqlFailure("dbt-" + adapter.type() + " has no incremental strategy '" + strategy.dbtName() + "'");
+        }
+        return strategy;
+    }
+
+    /** An adapter whose merge needs more config cannot make it the default. */
+    private Strategy defaultStrategy() {
+        return dialect.requiredConfig(adapter, Strategy.MERGE).isEmpty() ? Strategy.MERGE : Strategy.APPEND;
+    }
+
+    /** Whether rows are replaced in one statement, which needs a key or a range and checks the new rows against it. */
+    boolean replacesInOneStatement() {
+        return offers(Strategy.REPLACE_WHERE);
+    }
+
+    /** Whether the strategy pairs columns by their position, and not by name. */
+    boolean insertsByPosition(Strategy strategy) {
+        return switch (strategy) {
+            case INSERT_OVERWRITE -> !dialect.overwritesSinglePartitions(adapter);
+            case REPLACE_WHERE, MICROBATCH -> replacesInOneStatement() && !adapter.isAtLeast(1, 12);
+            default -> false;
+        };
+    }
+
+    /** The columns whose values {@code insert_overwrite} replaces one by one; none when it replaces the table. */
+    List<String> overwrittenBy(ModelConfig config) {
+        if (!dialect.overwritesSinglePartitions(adapter)) {
+            return List.of();
+        }
+        List<String> partitions = config.list("partition_by");
+        return partitions.isEmpty() ? config.list(dialect.clusterConfigName()) : partitions;
+    }
+
+    /** The condition on which the strategy takes two rows to be the same. */
+    String sameKey(Strategy strategy, List<String> key, String left, String right) {
+        boolean nullsMatch = dialect.matchesNullKeys(adapter, strategy);
+        return key.stream()
+                .map(column -> nullsMatch
+                        ? "(" + dialect.nullSafeEquals(left + "." + column, right + "." + column) + ")"
+                        : left + "." + column + " = " + right + "." + column)
+                .collect(Collectors.joining(" and "));
+    }
+
+    private boolean offers(Strategy strategy) {
+        return dialect.strategies(adapter).contains(strategy);
+    }
+}

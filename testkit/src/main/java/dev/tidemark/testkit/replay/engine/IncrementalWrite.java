@@ -1,0 +1,140 @@
+package dev.tidemark.testkit.replay.engine;
+
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import dev.tidemark.model.Strategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes the rows of one incremental run, staged in a table, into the model's table. */
+public final class IncrementalWrite {
+    // dbt's own aliases, which incremental_predicates may name.
+    private static final String SOURCE = "DBT_INTERNAL_SOURCE";
+    private static final String DEST = "DBT_INTERNAL_DEST";
+
+    private final Database database;
+    private final AdapterRules rules;
+    private final ModelConfig config;
+    private final Strategy strategy;
+    private final Relation target;
+    private final Relation staged;
+    private final String into;
+    private final String from;
+
+    /** Checks the config, as dbt does even on a first build. */
+    public IncrementalWrite(Database database, AdapterRules rules, ModelConfig config, Relation target) {
+        this.database = database;
+        this.rules = rules;
+        this.config = config;
+        this.strategy = rules.strategy(config);
+        this.target = target;
+        List<Identifier> parts = new ArrayList<>(target.parts());
+        parts.set(
+                parts.size() - 1,
+                new Identifier(target.name().text() + "__dbt_tmp", target.name().quoted()));
+        this.staged = new Relation(parts);
+        this.into = database.dialect().sql(target);
+        this.from = database.dialect().sql(staged);
+    }
+
+    /** Runs the model's query into dbt's temporary relation. */
+    public void stage(String query) {
+        database.create("table", staged, "as " + database.bracket(query));
+    }
+
+    /** Writes the staged rows. A microbatch run gives the condition that selects its batch. */
+    public void write(List<String> batchRange) {
+        List<String> columns = SchemaChange.apply(database, config.onSchemaChange(), target, staged);
+        String names = columns.stream().map(database::column).collect(Collectors.joining(", "));
+        String insert = "insert into " + into
+                + (rules.insertsByPosition(strategy) ? " select *" : " (" + names + ") select " + names) + " from "
+                + from;
+        switch (strategy) {
+            case APPEND -> database.execute(insert);
+            case MERGE -> database.execute(config.uniqueKey().isEmpty() ? insert : merge(columns));
+            case DELETE_INSERT -> deleteInsert(insert);
+            case INSERT_OVERWRITE ->
+                database.executeAtomically(deleteMatching(rules.overwrittenBy(config), List.of()), insert);
+            case REPLACE_WHERE, MICROBATCH ->
+                replaceRange(
+                        Stream.concat(config.predicates().stream(), batchRange.stream())
+                                .toList(),
+                        insert);
+        }
+    }
+
+    private String merge(List<String> columns) {
+        List<String> only = lowerCase(config.list("merge_update_columns"));
+        List<String> excluded = lowerCase(config.list("merge_exclude_columns"));
+        if (!only.isEmpty() && !excluded.isEmpty()) {
+            throw new SqlFailure("dbt takes merge_update_columns or merge_exclude_columns, and not both");
+        }
+        String updates = columns.stream()
+                .filter(column -> only.isEmpty() || only.contains(column.toLowerCase(Locale.ROOT)))
+                .filter(column -> !excluded.contains(column.toLowerCase(Locale.ROOT)))
+                .map(database::column)
+                .map(column -> column + " = " + SOURCE + "." + column)
+                .collect(Collectors.joining(", "));
+        List<String> names = columns.stream().map(database::column).toList();
+        return "merge into " + into + " as " + DEST + " using " + from + " as " + SOURCE
+                + " on " + rules.sameKey(strategy, config.uniqueKey(), SOURCE, DEST) + andAll(config.predicates())
+                + " when matched then update set " + updates
+                + " when not matched then insert (" + String.join(", ", names) + ") values ("
+                + names.stream().map(name -> SOURCE + "." + name).collect(Collectors.joining(", ")) + ")";
+    }
+
+    private void deleteInsert(String insert) {
+        if (!config.uniqueKey().isEmpty()) {
+            database.executeAtomically(deleteMatching(config.uniqueKey(), config.predicates()), insert);
+        } else if (rules.replacesInOneStatement()) {
+            throw new SqlFailure("this adapter's delete+insert needs a unique_key");
+        } else {
+            database.execute(insert);
+        }
+    }
+
+    /** Deletes the rows that share these columns' values with a staged row; with no columns, every row. */
+    private String deleteMatching(List<String> key, List<String> predicates) {
+        if (key.isEmpty()) {
+            return "delete from " + into;
+        }
+        String matches = key.size() == 1 && key.get(0).contains("(")
+                ? "(" + key.get(0) + ") in (select " + key.get(0) + " from " + from + ")"
+                : "exists (select 1 from " + from + " as " + SOURCE + " where "
+                        + rules.sameKey(strategy, key, SOURCE, DEST) + ")";
+        return "delete from " + into + " as " + DEST + " where " + matches + andAll(predicates);
+    }
+
+    private void replaceRange(List<String> conditions, String insert) {
+        if (conditions.isEmpty()) {
+            database.execute(insert);
+            return;
+        }
+        String range = "true" + andAll(conditions);
+        String delete = "delete from " + into + " as " + DEST + " where " + range;
+        if (!rules.replacesInOneStatement()) {
+            // No transaction holds these two together, so a failed insert leaves the range deleted.
+            database.execute(delete);
+            database.execute(insert);
+            return;
+        }
+        if (!database.query("select 1 from " + from + " where not coalesce(" + range + ", false) limit 1")
+                .rows()
+                .isEmpty()) {
+            throw new SqlFailure(
+                    "the run selects rows outside the range that it replaces: " + String.join(" and ", conditions));
+        }
+        database.executeAtomically(delete, insert);
+    }
+
+    private static String andAll(List<String> conditions) {
+        return conditions.stream().map(condition -> " and (" + condition + ")").collect(Collectors.joining());
+    }
+
+    private static List<String> lowerCase(List<String> names) {
+        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.tidemark.testkit.replay.engine;
+
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.Strategy;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A model's config, as dbt's incremental materialization reads it. */
+public final class ModelConfig {
+    /** Entries that change which rows a run leaves, in ways that the engine does not follow. */
+    private static final List<String> UNSUPPORTED = List.of(
+            "matched_condition",
+            "not_matched_condition",
+            "not_matched_by_source_action",
+            "skip_matched_step",
+            "skip_not_matched_step",
+            "merge_with_schema_evolution",
+            "target_alias",
+            "source_alias");
+
+    private static final List<String> SCHEMA_CHANGES =
+            List.of("ignore", "fail", "append_new_columns", "sync_all_columns");
+    private static final Pattern WRITES_ROWS = Pattern.compile(
+            "(?is)\\b(delete\\s+from|update|(insert|merge)\\s+into|truncate(\\s+table)?)\\s+\\{\\{\\s*this\\b");
+
+    private final Map<String, Object> entries;
+
+    public ModelConfig(Map<String, Object> entries) {
+        this.entries = entries;
+    }
+
+    public String materialized() {
+        return text("materialized").orElse("view");
+    }
+
+    public boolean isIncremental() {
+        return materialized().equals("incremental");
+    }
+
+    public boolean isMicrobatch() {
+        return isIncremental()
+                && text("incremental_strategy")
+                        .filter(Strategy.MICROBATCH.dbtName()::equals)
+                        .isPresent();
+    }
+
+    /** The key's columns or expressions, as written. */
+    public List<String> uniqueKey() {
+        List<String> key = list("unique_key");
+        return key.size() == 1 && !key.get(0).contains("(")
+                ? Arrays.stream(key.get(0).split(",", -1)).map(String::strip).toList()
+                : key;
+    }
+
+    public Optional<String> text(String name) {
+        return Optional.ofNullable(entries.get(name)).map(String::valueOf);
+    }
+
+    /** An entry that may be written as one value or as a list. */
+    List<String> list(String name) {
+        Object value = entries.get(name);
+        Collection<?> values = value instanceof Collection<?> items
+                ? items
+                : text(name).stream().toList();
+        return values.stream()
+                .map(String::valueOf)
+                .filter(text -> !text.isBlank())
+                .toList();
+    }
+
+    List<String> predicates() {
+        return list(entries.containsKey("predicates") ? "predicates" : "incremental_predicates");
+    }
+
+    String onSchemaChange() {
+        // dbt only logs a value that it does not know.
+        return text("on_schema_change").filter(SCHEMA_CHANGES::contains).orElse("ignore");
+    }
+
+    /** Refuses what the engine would otherwise get wrong in silence. */
+    public void checkSupported() {
+        if (!Set.of("incremental", "table", "view", "ephemeral").contains(materialized())) {
+            throw unsupported("the materialization '" + materialized() + "'");
+        }
+        UNSUPPORTED.stream().filter(entries::containsKey).findFirst().ifPresent(name -> {
+            throw unsupported("the config '" + name + "'");
+        });
+        if (Stream.of("pre_hook", "post_hook", "pre-hook", "post-hook")
+                .flatMap(name -> list(name).stream())
+                .anyMatch(WRITES_ROWS.asPredicate())) {
+            throw unsupported("a hook that changes the model's rows");
+        }
+    }
+
+    static InvalidInputException unsupported(String what) {
+        return new InvalidInputException("A replay cannot run " + what + ". Test this model with dbt itself.");
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tidemark.testkit.replay.jinja;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** What dbt tells a model while it is rendered. */
+public interface DbtContext {
+    /** The value of {@code is_incremental()}. */
+    boolean isIncremental();
+
+    /** The value of {@code invocation_id}. */
+    String invocationId();
+
+    /** The SQL that {@code this} stands for. */
+    String self();
+
+    /** The SQL that {@code ref(name)} stands for; empty when there is no such node. */
+    Optional<String> ref(String name);
+
+    /** The SQL that {@code source(sourceName, name)} stands for; empty when there is no such source. */
+    Optional<String> source(String sourceName, String name);
+
+    /** The project's variables. */
+    Map<String, Object> vars();
+}

@@ -1,0 +1,121 @@
+package dev.tidemark.testkit.replay.jinja;
+
+import com.hubspot.jinjava.el.ext.NamedParameter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** dbt's functions. They are public for Jinjava's sake, which calls them by reflection. */
+public final class DbtFunctions {
+    /** The method behind each function's name. */
+    static final Map<String, String> METHODS = Map.of(
+            "config", "config", "ref", "ref", "source", "source", "var", "variable", "is_incremental", "isIncremental");
+
+    private DbtFunctions() {}
+
+    public static String config(Object... arguments) {
+        Rendering rendering = Rendering.current();
+        for (Object argument : arguments) {
+            if (argument instanceof NamedParameter named) {
+                putConfig(rendering, named.getName(), named.getValue());
+            } else if (argument instanceof Map<?, ?> entries) {
+                entries.forEach((name, value) -> putConfig(rendering, String.valueOf(name), value));
+            } else {
+                throw rendering.refuse("config() takes named arguments or one dictionary");
+            }
+        }
+        return "";
+    }
+
+    private static void putConfig(Rendering rendering, String name, @Nullable Object value) {
+        rendering.weigh(value);
+        if (value == null) {
+            rendering.config().remove(name);
+        } else {
+            rendering.config().put(name, value);
+        }
+    }
+
+    public static String ref(Object... arguments) {
+        Rendering rendering = Rendering.current();
+        List<String> names = positional(arguments);
+        if (names.isEmpty()) {
+            throw rendering.refuse("ref() needs a name");
+        }
+        String name = names.get(names.size() - 1);
+        DbtContext context = rendering.context();
+        return Arrays.stream(arguments)
+                .filter(NamedParameter.class::isInstance)
+                .findFirst()
+                .flatMap(version -> context.ref(name + ".v" + ((NamedParameter) version).getValue()))
+                .or(() -> context.ref(name))
+                .orElseThrow(() -> rendering.refuse("ref('" + name + "') is unknown. Add it as an input or a model"));
+    }
+
+    public static String source(Object... arguments) {
+        Rendering rendering = Rendering.current();
+        List<String> names = positional(arguments);
+        if (names.size() != 2) {
+            throw rendering.refuse("source() needs the name of a source and the name of a table");
+        }
+        return rendering
+                .context()
+                .source(names.get(0), names.get(1))
+                .orElseThrow(() -> rendering.refuse(
+                        "source('" + names.get(0) + "', '" + names.get(1) + "') is unknown. Add it as an input"));
+    }
+
+    public static @Nullable Object variable(Object... arguments) {
+        Rendering rendering = Rendering.current();
+        String name = arguments.length == 0 ? "" : String.valueOf(arguments[0]);
+        Object value = rendering.context().vars().get(name);
+        if (value != null) {
+            return plainCopy(value);
+        }
+        if (arguments.length < 2) {
+            throw rendering.refuse("var('" + name + "') has no value. Set the variable, or give it a default");
+        }
+        return arguments[1] instanceof NamedParameter named ? named.getValue() : arguments[1];
+    }
+
+    public static boolean isIncremental(Object... arguments) {
+        if (arguments.length > 0) {
+            throw Rendering.current().refuse("is_incremental() takes no arguments");
+        }
+        return Rendering.current().context().isIncremental();
+    }
+
+    /** The SQL that dbt_utils writes. */
+    static String surrogateKey(Collection<?> fields) {
+        return fields.stream()
+                .map(field -> "coalesce(cast(" + field + " as string), '_dbt_utils_surrogate_key_null_')")
+                .collect(Collectors.joining(" || '-' || ", "md5(cast(", " as string))"));
+    }
+
+    /** The template gets data that it may change, and never one of the host's objects. */
+    private static @Nullable Object plainCopy(@Nullable Object value) {
+        if (value instanceof Map<?, ?> entries) {
+            Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+            entries.forEach((key, item) -> copy.put(String.valueOf(key), plainCopy(item)));
+            return copy;
+        }
+        if (value instanceof Collection<?> items) {
+            List<@Nullable Object> copy = new ArrayList<>();
+            items.forEach(item -> copy.add(plainCopy(item)));
+            return copy;
+        }
+        return value == null || value instanceof Number || value instanceof Boolean ? value : value.toString();
+    }
+
+    private static List<String> positional(Object[] arguments) {
+        return Arrays.stream(arguments)
+                .filter(argument -> !(argument instanceof NamedParameter))
+                .map(String::valueOf)
+                .toList();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.tidemark.testkit.replay.jinja;
+
+import com.hubspot.jinjava.interpret.JinjavaInterpreter;
+import com.hubspot.jinjava.tree.Node;
+import com.hubspot.jinjava.tree.TagNode;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one rendering: its context, the config seen so far, the work left and the first refusal. */
+final class Rendering {
+    static final int MOST_CHARACTERS = 4_000_000;
+    static final int MOST_ITEMS = 10_000;
+
+    private static final long MOST_WORK = 50_000_000;
+    private static final int WORK_OF_A_NODE = 250;
+    private static final int DEEPEST_VALUE = 32;
+    // Jinjava calls functions as static methods, so they find their rendering through the thread.
+    private static final ThreadLocal<Rendering> CURRENT = new ThreadLocal<>();
+
+    private final DbtContext context;
+    private final Map<String, Object> config = new LinkedHashMap<>();
+    private long work;
+    private @Nullable String refusal;
+
+    Rendering(DbtContext context) {
+        this.context = context;
+    }
+
+    static Rendering current() {
+        return Objects.requireNonNull(CURRENT.get());
+    }
+
+    <T> T during(Supplier<T> action) {
+        Rendering outer = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            return action.get();
+        } finally {
+            CURRENT.set(outer);
+        }
+    }
+
+    DbtContext context() {
+        return context;
+    }
+
+    Map<String, Object> config() {
+        return config;
+    }
+
+    Optional<String> refusal() {
+        return Optional.ofNullable(refusal);
+    }
+
+    /** Records why the model cannot be rendered, and gives the error that stops the interpreter. */
+    Stop refuse(String reason) {
+        if (refusal == null) {
+            refusal = reason;
+        }
+        return new Stop();
+    }
+
+    Stop refuseUnsupported(String what) {
+        return refuse("it uses " + what + ", which a replay does not have. Use config, ref, source, this, "
+                + "is_incremental, var, invocation_id and dbt_utils.generate_surrogate_key, or give compiled SQL");
+    }
+
+    /** Charges for a node before it is rendered, and for the values in its scope, which a template could double. */
+    void beforeNode(Node node, JinjavaInterpreter interpreter) {
+        if (refusal != null) {
+            throw new Stop();
+        }
+        // A loop with an empty body visits no node, so it pays for its longest possible list up front.
+        charge(node instanceof TagNode tag && tag.getName().equals("for") ? MOST_ITEMS : WORK_OF_A_NODE);
+        interpreter.getContext().getScope().values().forEach(this::weigh);
+    }
+
+    /** Refuses a value that would print as more than the output may hold. */
+    void weigh(@Nullable Object value) {
+        if (size(value, 0) > MOST_CHARACTERS) {
+            throw tooMuch();
+        }
+    }
+
+    private long size(@Nullable Object value, int depth) {
+        if (depth > DEEPEST_VALUE) {
+            throw tooMuch();
+        }
+        charge(value instanceof CharSequence text ? 1 + text.length() / 1024 : 1);
+        Collection<?> parts = value instanceof Map<?, ?> map
+                ? map.values()
+                : value instanceof Collection<?> items ? items : List.of();
+        long size = value instanceof CharSequence text ? text.length() : 1;
+        for (Object part : parts) {
+            size += size(part, depth + 1);
+        }
+        return size;
+    }
+
+    private void charge(int amount) {
+        work += amount;
+        if (work > MOST_WORK) {
+            throw tooMuch();
+        }
+    }
+
+    private Stop tooMuch() {
+        return refuse("its Jinja loops too long or builds too large a value. Give compiled SQL instead");
+    }
+
+    /** An {@code Error}, because Jinjava catches every exception and carries on with the next node. */
+    static final class Stop extends Error {
+        private static final long serialVersionUID = 1L;
+
+        Stop() {
+            super(null, null, false, false);
+        }
+    }
+}
