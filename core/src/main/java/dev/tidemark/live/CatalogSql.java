@@ -1,5 +1,6 @@
 package dev.tidemark.live;
 
+import dev.tidemark.sql.QuotedNames;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,4 +20,9 @@ public interface CatalogSql {
 
     /** The clustering columns that these rows show, which are one table's from {@link #columns} or {@link #clustering}. */
     List<String> clusterBy(List<Row> rows);
+
+    /** The expressions of a list in SQL. */
+    static List<String> expressions(String list) {
+        return QuotedNames.splitList(list);
+    }
 }

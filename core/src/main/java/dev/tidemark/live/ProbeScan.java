@@ -73,6 +73,7 @@ record ProbeScan(ProbeRequest request, Dialect dialect, ProbeSql sql) {
             String name = lower(request.timeColumns().get(i).identifier());
             probe.putFutureRowsByColumn(name, row.count("future_" + i));
             row.number("earliest_" + i).ifPresent(time -> probe.putEarliestByColumn(name, Instant.ofEpochMilli(time)));
+            row.number("latest_" + i).ifPresent(time -> probe.putLatestByColumn(name, Instant.ofEpochMilli(time)));
         }
         if (measuresLateness()) {
             lateDays(row).ifPresent(probe::lateDays);

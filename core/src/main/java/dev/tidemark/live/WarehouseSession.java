@@ -168,7 +168,7 @@ public final class WarehouseSession implements AutoCloseable {
     }
 
     /** The start of the message on one line. Spark goes on with the whole query, its plan and a stack trace. */
-    private static String quote(SQLException error) {
+    static String quote(SQLException error) {
         String text = String.valueOf(error.getMessage())
                 .split("\\n\\s*(?:==|at |JVM stacktrace)|;\\n", 2)[0]
                 .replaceAll("[\\s\\p{Cntrl}]+", " ")

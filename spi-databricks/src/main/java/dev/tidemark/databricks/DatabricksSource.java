@@ -1,13 +1,20 @@
 package dev.tidemark.databricks;
 
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.live.HistorySql;
+import dev.tidemark.live.JdbcHistory;
+import dev.tidemark.live.Reduction;
+import dev.tidemark.live.WarehouseSql;
 import dev.tidemark.spi.ExportOptions;
 import dev.tidemark.spi.HistoryRequest;
+import dev.tidemark.spi.LiveHistory;
+import dev.tidemark.spi.LiveOptions;
 import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.spi.QueryHistorySource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
+import javax.sql.DataSource;
 
 /** The Databricks warehouse, under the name {@code databricks}. */
 public final class DatabricksSource implements QueryHistorySource {
@@ -31,6 +38,28 @@ public final class DatabricksSource implements QueryHistorySource {
 
     @Override
     public String exportSql(HistoryRequest request) {
-        throw new UnsupportedOperationException("There is no export query yet");
+        return exportSql(request, LiveOptions.defaults());
+    }
+
+    @Override
+    public String exportSql(HistoryRequest request, LiveOptions options) {
+        HistorySql history = new DatabricksHistorySql(new DatabricksTables(options));
+        // The billing tables take further grants, without which the whole query would fail.
+        return new Reduction(history, dialect(), request.project()).export(request.window(), /* billed= */ false);
+    }
+
+    @Override
+    public LiveHistory open(DataSource warehouse, LiveOptions options) {
+        DatabricksTables tables = new DatabricksTables(options);
+        return new JdbcHistory(
+                warehouse,
+                options,
+                new WarehouseSql(
+                        dialect(),
+                        new JdbiClient(),
+                        new DatabricksHistorySql(tables),
+                        new DatabricksCatalog(tables),
+                        new DatabricksWriteLog(tables),
+                        new DatabricksProbeSql()));
     }
 }

@@ -1,13 +1,20 @@
 package dev.tidemark.snowflake;
 
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.live.HistorySql;
+import dev.tidemark.live.JdbcHistory;
+import dev.tidemark.live.Reduction;
+import dev.tidemark.live.WarehouseSql;
 import dev.tidemark.spi.ExportOptions;
 import dev.tidemark.spi.HistoryRequest;
+import dev.tidemark.spi.LiveHistory;
+import dev.tidemark.spi.LiveOptions;
 import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.spi.QueryHistorySource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
+import javax.sql.DataSource;
 
 /** The Snowflake warehouse, under the name {@code snowflake}. */
 public final class SnowflakeSource implements QueryHistorySource {
@@ -31,6 +38,28 @@ public final class SnowflakeSource implements QueryHistorySource {
 
     @Override
     public String exportSql(HistoryRequest request) {
-        throw new UnsupportedOperationException("There is no export query yet");
+        return exportSql(request, LiveOptions.defaults());
+    }
+
+    @Override
+    public String exportSql(HistoryRequest request, LiveOptions options) {
+        HistorySql history = new SnowflakeHistorySql(new SnowflakeViews(options));
+        // One role covers both the history and the attributed credits.
+        return new Reduction(history, dialect(), request.project()).export(request.window(), /* billed= */ true);
+    }
+
+    @Override
+    public LiveHistory open(DataSource warehouse, LiveOptions options) {
+        SnowflakeViews views = new SnowflakeViews(options);
+        return new JdbcHistory(
+                warehouse,
+                options,
+                new WarehouseSql(
+                        dialect(),
+                        new JdbiClient(),
+                        new SnowflakeHistorySql(views),
+                        new SnowflakeCatalog(views),
+                        new SnowflakeWriteLog(views),
+                        new SnowflakeProbeSql()));
     }
 }

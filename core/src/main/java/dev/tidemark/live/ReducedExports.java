@@ -1,0 +1,176 @@
+package dev.tidemark.live;
+
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.Diagnostic;
+import dev.tidemark.model.Outcome;
+import dev.tidemark.spi.HistoryRequest;
+import dev.tidemark.spi.HistorySink;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Joins the saved results of {@link Reduction#export}, so that no statement is missed or counted twice. For one read. */
+public final class ReducedExports {
+    /** The column by which such a file is known. */
+    public static final String MARK = "tidemark_format";
+
+    /** Every column of such a file. */
+    public static final List<String> COLUMNS = List.of(
+            MARK,
+            "export_scope",
+            "export_rows",
+            "kind",
+            "shape",
+            "database_name",
+            "schema_name",
+            "statement_type",
+            "meter",
+            "app",
+            "node_id",
+            "adapter_version",
+            "tag_node_id",
+            "tag_model",
+            "tag_version",
+            "statements",
+            "repeats",
+            "first_id",
+            "first_ms",
+            "last_ms",
+            "executions");
+
+    private static final Pattern SCOPE = Pattern.compile("(-?\\d{1,18})/(-?\\d{1,18})/(\\w+)");
+    private static final String AGAIN =
+            " Run the export query again, and save all of its result without opening it in a spreadsheet.";
+
+    private final Map<Export, Rows> exports = new HashMap<>();
+    private long repeated;
+
+    /** One run of the query, whose rows may be spread over several files. */
+    private record Export(long from, long to, String project, long rows) {
+        /** The end of what it has of the day; the day's start if it has none. */
+        long reach(long day) {
+            long start = day * Reduction.DAY_MILLIS;
+            return from > start ? start : Math.max(start, Math.min(to, start + Reduction.DAY_MILLIS));
+        }
+    }
+
+    private record Rows(Path file, Map<List<String>, ShapeRow> distinct) {}
+
+    /** Takes a row, which need not stay valid after the call. */
+    public void add(Path file, Row given) {
+        List<String> values = COLUMNS.stream().map(given::text).toList();
+        Row row = column -> values.get(COLUMNS.indexOf(column));
+        Matcher scope = SCOPE.matcher(row.text("export_scope"));
+        try {
+            if (row.count(MARK) != Reduction.FORMAT) {
+                throw new InvalidInputException(
+                        file + " is from the export query of another version of Tidemark." + AGAIN);
+            }
+            if (!scope.matches()) {
+                throw new IllegalArgumentException("its export_scope was changed");
+            }
+            Export export = new Export(
+                    Long.parseLong(scope.group(1)),
+                    Long.parseLong(scope.group(2)),
+                    scope.group(3),
+                    row.count("export_rows"));
+            ShapeRow shape = new ShapeRow(row);
+            if (exports.computeIfAbsent(export, first -> new Rows(file, new LinkedHashMap<>()))
+                            .distinct()
+                            .put(values, shape)
+                    != null) {
+                repeated += shape.statementsAndRepeats();
+            }
+        } catch (IllegalArgumentException e) {
+            throw damaged(file, e);
+        }
+    }
+
+    public boolean isEmpty() {
+        return exports.isEmpty();
+    }
+
+    /** Refuses raw rows from this span if an export covers any of it, since counted statements have no ids to compare. */
+    public void requireApartFrom(Instant firstRaw, Instant lastRaw) {
+        exports.forEach((export, rows) -> {
+            if (firstRaw.toEpochMilli() < export.to() && lastRaw.toEpochMilli() >= export.from()) {
+                throw new InvalidInputException(
+                        rows.file() + " is a result of the export query, and overlaps raw history rows"
+                                + " in another file, so statements would count twice. Give only one of the two.");
+            }
+        });
+    }
+
+    /** Gives the sink each day from the export that has most of it, and counts the other exports' rows as duplicates. */
+    public void send(HistorySql history, HistoryRequest request, HistorySink sink) {
+        exports.forEach(ReducedExports::requireWhole);
+        Set<Diagnostic> remarks = new TreeSet<>(Comparator.comparing(Diagnostic::message));
+        String project = ProjectWords.of(request.project()).label();
+        exports.forEach((export, rows) -> {
+            if (request.project().isPresent()
+                    && !export.project().equals("any")
+                    && !export.project().equals(project)) {
+                remarks.add(Diagnostic.of(
+                        "EXPORT_OF_OTHER_MANIFEST",
+                        rows.file() + " was exported for a manifest with other relations, so what concerns only the new"
+                                + " ones is missing or miscounted. Run export-sql with this manifest, or with none."));
+            }
+            try {
+                for (ShapeRow row : rows.distinct().values()) {
+                    if (!export.equals(fullest(Math.floorDiv(row.firstMillis(), Reduction.DAY_MILLIS)))) {
+                        repeated += row.statementsAndRepeats();
+                        continue;
+                    }
+                    row.send(history, sink);
+                    if (row.isCountedAcross(request.window().from())
+                            || row.isCountedAcross(request.window().to())) {
+                        remarks.add(Diagnostic.of(
+                                "EXPORT_EDGE",
+                                "The export counts reads and loads by the day, so those of a day at the window's edge"
+                                    + " are all in or all out. Runs are exact. For exact counts too, give export-sql"
+                                    + " and this command the same --as-of and --lookback-days."));
+                    }
+                }
+            } catch (IllegalArgumentException e) {
+                throw damaged(rows.file(), e);
+            }
+        });
+        if (repeated > 0) {
+            sink.omitted(Outcome.DUPLICATE, repeated);
+        }
+        remarks.forEach(sink::diagnostic);
+    }
+
+    /** Of two that reach as far, the later has the statements that the history listed late. */
+    private Export fullest(long day) {
+        return Collections.max(
+                exports.keySet(),
+                Comparator.comparingLong((Export export) -> export.reach(day))
+                        .thenComparingLong(Export::to)
+                        .thenComparingLong(Export::rows)
+                        .thenComparingLong(Export::from)
+                        .thenComparing(Export::project));
+    }
+
+    private static void requireWhole(Export export, Rows rows) {
+        if (rows.distinct().size() != export.rows()) {
+            throw new InvalidInputException(
+                    rows.file() + " is from an export of " + export.rows() + " rows, but the files given have "
+                            + rows.distinct().size() + " of it. A download may have a row limit." + AGAIN);
+        }
+    }
+
+    private static InvalidInputException damaged(Path file, IllegalArgumentException cause) {
+        String why = cause instanceof NumberFormatException ? "a number is unreadable" : cause.getMessage();
+        return new InvalidInputException(file + " has a damaged row: " + why + "." + AGAIN, cause);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tidemark.databricks;
+
+import dev.tidemark.databricks.DatabricksTables.Table;
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.live.CatalogSql;
+import dev.tidemark.live.Row;
+import dev.tidemark.live.TableName;
+import dev.tidemark.live.WarehouseQuery;
+import dev.tidemark.model.Relation;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Unity Catalog's information schema, and the table property that holds liquid clustering. */
+record DatabricksCatalog(DatabricksTables system) implements CatalogSql {
+    private static final Dialect DIALECT = DatabricksDialect.INSTANCE;
+    private static final Pattern PATH = Pattern.compile("\\[((?:\\s*\"(?:[^\"\\\\]|\\\\.)*\"\\s*,?)+)]");
+    private static final Pattern PART = Pattern.compile("\"((?:[^\"\\\\]|\\\\.)*)\"");
+
+    @Override
+    public WarehouseQuery columns(List<TableName> tables) {
+        String sql = """
+            select table_catalog as database_name, table_schema as schema_name, table_name, column_name,
+              ordinal_position, is_nullable, coalesce(full_data_type, data_type) as data_type, partition_index
+            from %s
+            where %s\
+            """.formatted(
+                        system.sql(Table.COLUMNS),
+                        TableName.condition(tables, DIALECT, "table_catalog", "table_schema", "table_name"));
+        return system.query(sql, Table.COLUMNS);
+    }
+
+    @Override
+    public List<WarehouseQuery> keys(List<TableName> tables) {
+        String sql = """
+            select c.table_catalog as database_name, c.table_schema as schema_name, c.table_name, c.constraint_name,
+              k.column_name, k.ordinal_position as key_sequence
+            from %s c
+            join %s k on k.constraint_catalog = c.constraint_catalog
+              and k.constraint_schema = c.constraint_schema and k.constraint_name = c.constraint_name
+            where c.constraint_type in ('PRIMARY KEY', 'UNIQUE') and %s\
+            """.formatted(
+                        system.sql(Table.TABLE_CONSTRAINTS),
+                        system.sql(Table.KEY_COLUMN_USAGE),
+                        TableName.condition(tables, DIALECT, "c.table_catalog", "c.table_schema", "c.table_name"));
+        return List.of(system.query(sql, Table.TABLE_CONSTRAINTS, Table.KEY_COLUMN_USAGE));
+    }
+
+    @Override
+    public Optional<WarehouseQuery> clustering(TableName table) {
+        Relation relation = table.relation();
+        return Optional.of(new WarehouseQuery(
+                "show tblproperties " + DIALECT.sql(relation),
+                "the properties of " + relation,
+                DatabricksTables.grantSelect(relation)));
+    }
+
+    /** Reads {@code [["day"],["address","city"]]}, in which each inner list is the path of a column. */
+    @Override
+    public List<String> clusterBy(List<Row> rows) {
+        return rows.stream()
+                .filter(row -> row.text("key").equals("clusteringColumns"))
+                .flatMap(row -> PATH.matcher(row.text("value")).results())
+                .map(path -> PART.matcher(path.group(1))
+                        .results()
+                        .map(part -> part.group(1).replaceAll("\\\\(.)", "$1"))
+                        .collect(Collectors.joining(".")))
+                .toList();
+    }
+}

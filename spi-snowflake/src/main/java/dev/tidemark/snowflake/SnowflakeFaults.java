@@ -1,0 +1,36 @@
+package dev.tidemark.snowflake;
+
+import dev.tidemark.live.Fault;
+import java.sql.SQLException;
+import java.util.Set;
+
+/** What the errors of Snowflake and its driver call for. */
+final class SnowflakeFaults {
+    private static final int STATEMENT_TIMEOUT = 630;
+    private static final int NETWORK_ERROR = 200015;
+    private static final int IO_ERROR = 200016;
+    private static final Set<Integer> SESSION_ENDED = Set.of(390111, 390112, 390114);
+    private static final int LOGIN_ERRORS = 390;
+
+    private SnowflakeFaults() {}
+
+    static Fault of(SQLException error) {
+        int code = error.getErrorCode();
+        if (code == NETWORK_ERROR || code == IO_ERROR || SESSION_ENDED.contains(code)) {
+            return Fault.PASSING;
+        }
+        // A refused login has the SQL state of a network fault, and five of them lock the user out.
+        if (code / 1000 == LOGIN_ERRORS) {
+            return Fault.NO_CONNECTION;
+        }
+        if (code == STATEMENT_TIMEOUT) {
+            return Fault.TIMEOUT;
+        }
+        if (Fault.mentions(error, "too much data", "is too long and would be truncated", "max lob size")) {
+            return Fault.TOO_MUCH_DATA;
+        }
+        return Fault.mentions(error, "does not exist", "not authorized", "insufficient privileges")
+                ? Fault.DENIED
+                : Fault.standard(error);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.tidemark.snowflake;
+
+import dev.tidemark.cost.Metering;
+import dev.tidemark.live.HistorySql;
+import dev.tidemark.live.TextSql;
+import dev.tidemark.live.WarehouseQuery;
+import dev.tidemark.model.Window;
+import dev.tidemark.snowflake.SnowflakeViews.View;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** Queries on {@code QUERY_HISTORY}, with the credits of {@code QUERY_ATTRIBUTION_HISTORY}. */
+record SnowflakeHistorySql(SnowflakeViews views) implements HistorySql {
+    private static final Duration CLOCK_SLACK = Duration.ofHours(1);
+    private static final Duration LONGEST_QUEUE = Duration.ofDays(1);
+
+    @Override
+    public WarehouseQuery statements(Window window, boolean billed) {
+        // Before 2024, a CTAS had its rows in ROWS_PRODUCED alone. On DML that column includes rewritten rows.
+        String sql = """
+            select h.query_id as statement_id, %s as start_ms,
+              coalesce(upper(execution_status), '') = 'SUCCESS' as succeeded,
+              case when lower(trim(query_text)) in ('', '<redacted>') then '' else coalesce(query_text, '') end as body,
+              coalesce(query_type, '') as statement_type, session_id,
+              coalesce(database_name, '') as database_name, coalesce(schema_name, '') as schema_name,
+              %s as tag_node_id,
+              %s as tag_model,
+              '' as tag_version, bytes_scanned as bytes, coalesce(execution_time, total_elapsed_time) as millis,
+              case when query_type = 'CREATE_TABLE_AS_SELECT' and coalesce(rows_inserted, 0) = 0
+                then coalesce(rows_produced, rows_inserted) else rows_inserted end as rows_written,
+              coalesce(warehouse_size, '') || '/' || coalesce(warehouse_type, '') as meter,
+              cast(%s as bigint) as units, cast(null as bigint) as cost
+            from %s h%s
+            where %s\
+            """.formatted(
+                        SnowflakeViews.epochMillis("start_time"),
+                        tag("node_id"),
+                        tag("dbt_model_name"),
+                        billed ? "round(a.credits * 1000000000)" : "null",
+                        views.sql(View.QUERY_HISTORY),
+                        billed ? "\nleft join (\n" + credits(window).indent(2) + ") a on a.query_id = h.query_id" : "",
+                        SnowflakeViews.within("start_time", window));
+        return views.query(sql, View.QUERY_HISTORY);
+    }
+
+    private String tag(String name) {
+        return text().jsonField("query_tag", name);
+    }
+
+    /** The view's start time is that of execution, which comes after any queueing. */
+    private String credits(Window window) {
+        Window wider = new Window(window.from().minus(CLOCK_SLACK), window.to().plus(LONGEST_QUEUE));
+        return """
+            select query_id, max(credits_attributed_compute + coalesce(credits_used_query_acceleration, 0)) as credits
+            from %s
+            where %s
+            group by query_id\
+            """.formatted(views.sql(View.QUERY_ATTRIBUTION_HISTORY), SnowflakeViews.within("start_time", wider));
+    }
+
+    @Override
+    public WarehouseQuery billingCheck(Window window) {
+        return views.query(credits(window) + "\nlimit 0", View.QUERY_ATTRIBUTION_HISTORY);
+    }
+
+    @Override
+    public String withoutBilling() {
+        return "Credits are estimated from warehouse size and time.";
+    }
+
+    @Override
+    public Optional<Metering> metering(boolean billed) {
+        return Optional.of(SnowflakeCredits.metering(billed));
+    }
+
+    @Override
+    public OptionalDouble unbilledUnits(String meter, Duration executionTime) {
+        int slash = meter.indexOf('/');
+        return slash < 0
+                ? OptionalDouble.empty()
+                : SnowflakeCredits.bySize(meter.substring(0, slash), meter.substring(slash + 1), executionTime);
+    }
+
+    @Override
+    public WarehouseQuery identity(Window window) {
+        return views.query(
+                "select current_region() || '/' || current_account() || '/' || coalesce(current_role(), '') as reader, "
+                        + SnowflakeViews.epochMillis("current_timestamp") + " as now_ms",
+                View.QUERY_HISTORY);
+    }
+
+    @Override
+    public TextSql text() {
+        return new SnowflakeText();
+    }
+}
