@@ -5,6 +5,7 @@ import dev.tidemark.live.HistorySql;
 import dev.tidemark.live.JdbcHistory;
 import dev.tidemark.live.Reduction;
 import dev.tidemark.live.WarehouseSql;
+import dev.tidemark.publish.ReportPublisher;
 import dev.tidemark.spi.ExportOptions;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.LiveHistory;
@@ -61,5 +62,10 @@ public final class SnowflakeSource implements QueryHistorySource {
                         new SnowflakeCatalog(views),
                         new SnowflakeWriteLog(views),
                         new SnowflakeProbeSql()));
+    }
+
+    @Override
+    public ReportPublisher publisher(DataSource warehouse, String table, LiveOptions options) {
+        return SnowflakePublisher.of(warehouse, table, options);
     }
 }
