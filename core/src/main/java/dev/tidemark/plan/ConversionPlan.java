@@ -25,7 +25,7 @@ public interface ConversionPlan {
     /** The change from the model's file to {@link #rewrittenSql()}, as a unified diff that {@code git apply} takes. */
     Optional<String> patch();
 
-    /** What the conversion consists of. Present with {@link #rewrittenSql()}, but not in a plan read from a snapshot. */
+    /** What the conversion consists of. Present with {@link #rewrittenSql()}. */
     Optional<Rewrite> rewrite();
 
     /** Starts an empty builder. */

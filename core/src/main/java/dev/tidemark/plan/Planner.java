@@ -1,20 +1,38 @@
 package dev.tidemark.plan;
 
+import dev.tidemark.dbt.ColumnOrigin;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.dbt.NodeType;
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.evidence.Evidence;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.upstream.Setting;
+import dev.tidemark.plan.upstream.Summaries;
 import dev.tidemark.strategy.Recommendation;
 import java.util.List;
+import java.util.Optional;
 
-/** Plans the conversion of a project's models. Safe to share between threads. */
+/**
+ * Plans the conversion of a project's models. It remembers what it learns of each node, so use one planner for a whole
+ * project. Safe to share between threads, which then take turns. No result depends on the order of the calls.
+ *
+ * <p>Each method takes a {@code unique_id}, throws {@link InvalidInputException} if the project has no such node, and
+ * throws {@link CancelledException} if its thread is interrupted. A model that cannot be analysed is no error.
+ */
 public final class Planner {
-    private final DbtProject project;
+    private final Setting setting;
+    private final Summaries summaries;
+    private final PlanOptions options;
 
-    private Planner(DbtProject project) {
-        this.project = project;
+    private Planner(Setting setting, PlanOptions options) {
+        this.setting = setting;
+        this.summaries = new Summaries(setting);
+        this.options = options;
     }
 
     /** A planner with no history and the default options. */
@@ -22,29 +40,69 @@ public final class Planner {
         return of(project, dialect, Evidence.none(), PlanOptions.defaults());
     }
 
-    /** A planner that weighs the evidence too. */
-    @SuppressWarnings("UnusedVariable")
+    /** A planner that also weighs the writes that a history shows and what probes measured. */
     public static Planner of(DbtProject project, Dialect dialect, Evidence evidence, PlanOptions options) {
-        return new Planner(project);
+        return new Planner(Setting.of(project, dialect, evidence), options);
     }
 
-    /** The plan for a model. */
+    /** The plan for a model that is rebuilt on every run. */
     public ConversionPlan plan(String modelId) {
-        return ConversionPlan.builder().verdict(Verdict.UNKNOWN).build();
+        return plan(modelId, Optional.empty());
     }
 
-    /** The plan for a model, keeping to the recommendation where that is as safe. */
+    /** The plan for such a model, which keeps the recommendation's strategy, key and filter column where they are as safe. */
     public ConversionPlan plan(String modelId, Recommendation preferred) {
-        return plan(modelId);
+        return plan(modelId, Optional.of(preferred));
     }
 
-    /** The keys that follow from a model's SQL. */
-    public List<List<Identifier>> derivedKeys(String modelId) {
-        return List.of();
+    private synchronized ConversionPlan plan(String modelId, Optional<Recommendation> preferred) {
+        DbtNode model = node(modelId);
+        if (model.type() != NodeType.MODEL) {
+            throw new InvalidInputException(modelId + " is not a model: only models can be converted");
+        }
+        try {
+            return new ModelPlanner(setting, summaries, options, model, preferred).plan();
+        } catch (CancelledException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            return Refusals.plan(
+                    setting,
+                    model,
+                    Summaries.failure(model, e).obstacle().alone(),
+                    new Places(setting, summaries, model, "", null));
+        } finally {
+            summaries.release(model);
+        }
     }
 
-    /** A node's columns. */
-    public List<ColumnInfo> columns(String nodeId) {
-        return project.node(nodeId).map(DbtNode::columns).orElse(List.of());
+    /** The sets of columns that a model's SQL makes unique, best first; none if the SQL is not understood. */
+    public synchronized List<List<Identifier>> derivedKeys(String modelId) {
+        DbtNode model = node(modelId);
+        return model.type() == NodeType.MODEL ? summaries.derivedKeys(model) : List.of();
+    }
+
+    /**
+     * A node's columns: the catalog's, or else those that its SQL and its YAML show, with types where they are plain to
+     * see. Columns that come by a star from a table whose own are unknown are missing.
+     */
+    public synchronized List<ColumnInfo> columns(String nodeId) {
+        DbtNode node = node(nodeId);
+        if (node.columnOrigin() == ColumnOrigin.CATALOG && !node.columns().isEmpty()) {
+            return node.columns();
+        }
+        return summaries.summary(node).fields().stream()
+                .filter(Field::isNamed)
+                .map(RewriteFacts::column)
+                .toList();
+    }
+
+    private DbtNode node(String nodeId) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancelledException();
+        }
+        return setting.project()
+                .node(nodeId)
+                .orElseThrow(() -> new InvalidInputException(
+                        "The project has no node " + nodeId + ": give a unique_id, such as model.shop.orders"));
     }
 }

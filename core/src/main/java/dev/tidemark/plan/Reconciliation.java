@@ -2,33 +2,60 @@ package dev.tidemark.plan;
 
 import dev.tidemark.model.Confidence;
 import dev.tidemark.model.FilterColumn;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.KeyEvidence;
 import dev.tidemark.model.UniqueKey;
+import dev.tidemark.plan.upstream.Setting;
 import dev.tidemark.strategy.Recommendation;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Makes a recommendation from history and names agree with a conversion. */
 final class Reconciliation {
     private Reconciliation() {}
 
     static Recommendation of(Recommendation first, Rewrite rewrite) {
-        Confidence filterConfidence = first.filterColumn()
+        Optional<FilterColumn> sameFilter = first.filterColumn()
                 .filter(filter -> filter.column()
                         .name()
-                        .equalsIgnoreCase(rewrite.filterColumn().name()))
-                .map(FilterColumn::confidence)
-                .orElse(Confidence.HEURISTIC);
-        return Recommendation.builder()
+                        .equalsIgnoreCase(rewrite.filterColumn().name()));
+        boolean sameKey = areSame(first.replaceBy(), rewrite.replaceBy());
+        boolean sameStrategy = first.strategy() == rewrite.strategy();
+        Recommendation.Builder agreed = Recommendation.builder()
                 .from(first)
                 .strategy(rewrite.strategy())
                 .key(key(first, rewrite))
-                .replaceBy(rewrite.replaceBy())
-                .filterColumn(FilterColumn.of(rewrite.filterColumn(), filterConfidence))
+                .replaceBy(sameKey ? first.replaceBy() : rewrite.replaceBy())
+                .filterColumn(sameFilter.orElseGet(() -> FilterColumn.of(rewrite.filterColumn(), Confidence.HEURISTIC)))
                 .lateDays(rewrite.lateDays())
-                .layout(rewrite.layout())
-                .build();
+                .layout(rewrite.layout());
+        if (!sameStrategy || !sameKey || sameFilter.isEmpty()) {
+            // The first notes explain a choice that no longer stands.
+            agreed.notes(
+                    List.of("The model's SQL calls for " + rewrite.strategy().dbtName()
+                            + (rewrite.replaceBy().isEmpty() ? "" : " by " + Wording.key(rewrite.replaceBy()))
+                            + ", filtered on " + rewrite.filterColumn().name() + "."));
+        }
+        return agreed.build();
     }
 
+    /** Where groups are replaced, a known key of the rows is still worth reporting, but a guess is not. */
     private static Optional<UniqueKey> key(Recommendation first, Rewrite rewrite) {
-        return rewrite.key().or(first::key);
+        Optional<UniqueKey> own = rewrite.key();
+        if (own.isEmpty()) {
+            return first.key()
+                    .filter(key -> key.evidence() != KeyEvidence.NAME || first.strategy() == rewrite.strategy());
+        }
+        return first.key()
+                .filter(key -> areSame(key.columns(), own.get().columns()))
+                .or(() -> own);
+    }
+
+    static boolean areSame(List<Identifier> left, List<Identifier> right) {
+        return left.stream()
+                .map(Setting::lowerCase)
+                .collect(Collectors.toSet())
+                .equals(right.stream().map(Setting::lowerCase).collect(Collectors.toSet()));
     }
 }

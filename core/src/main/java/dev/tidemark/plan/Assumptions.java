@@ -1,0 +1,172 @@
+package dev.tidemark.plan;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.shape.Result;
+import dev.tidemark.plan.upstream.Setting;
+import dev.tidemark.plan.upstream.Summaries;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Words a conversion's assumptions, each with a query that checks it where there can be one. */
+final class Assumptions {
+    private static final Set<Reason> PER_COLUMN =
+            EnumSet.of(Reason.COLUMN_NEVER_CHANGES, Reason.COLUMN_NOT_NULL, Reason.KEY_CONSTANT, Reason.KEY_NOT_NULL);
+
+    private final Setting setting;
+    private final Summaries summaries;
+    private final Result result;
+    private final int lateDays;
+
+    Assumptions(Setting setting, Summaries summaries, Result result, int lateDays) {
+        this.setting = setting;
+        this.summaries = summaries;
+        this.result = result;
+        this.lateDays = lateDays;
+    }
+
+    /** The further assumptions first, and then the base ones. */
+    List<Assumption> of(Needs needs) {
+        Map<List<Object>, Need> merged = new LinkedHashMap<>();
+        for (Need need : needs) {
+            List<Object> sameness = List.of(
+                    need.reason(),
+                    need.nodeId(),
+                    need.detail(),
+                    PER_COLUMN.contains(need.reason()) ? List.of() : need.columns());
+            merged.merge(
+                    sameness,
+                    need,
+                    (first, second) -> first.about(Stream.concat(first.columns().stream(), second.columns().stream())
+                            .distinct()
+                            .toList()));
+        }
+        Checks checks = new Checks(setting, summaries, result, needs, lateDays);
+        return merged.values().stream()
+                .sorted(Comparator.comparingInt((Need need) -> -need.doubt()).thenComparing(Need::reason))
+                .map(need -> about(need.reason().name(), setting.node(need.nodeId()), need.columns())
+                        .base(need.doubt() == Doubt.NONE)
+                        .message(message(need))
+                        .checkSql(checks.of(need))
+                        .build())
+                .toList();
+    }
+
+    static Assumption.Builder about(String code, DbtNode node, List<Identifier> columns) {
+        return Assumption.builder()
+                .code(code)
+                .nodeId(node.uniqueId())
+                .relation(node.relation().map(Relation::toString).orElse(node.name()))
+                .columns(columns.stream().map(Identifier::text).toList());
+    }
+
+    private String message(Need need) {
+        String node = Wording.name(setting.node(need.nodeId()));
+        List<Identifier> columns = need.columns();
+        String names = Wording.names(columns);
+        boolean one = columns.size() == 1;
+        String days = Wording.days(lateDays);
+        String text = switch (need.reason()) {
+            case ARRIVES_IN_TIME ->
+                "Rows of " + node + " reach this model within " + days + " of their " + names
+                        + ". A later one is missed until a full refresh.";
+            case ARRIVES_IN_ORDER ->
+                "Each new row of " + node + " has a higher " + names
+                        + " than any before it. One that arrives out of order is missed.";
+            case CHANGES_MOVE_WATERMARK ->
+                "Every change to a row of " + node + " moves its " + names + ". Any other change is missed.";
+            case WATERMARK_NOT_NULL ->
+                "In " + node + ", " + names + " is never NULL. Such a row would load only on a full refresh.";
+            case NO_FUTURE_ROWS ->
+                "No " + names + " in " + node + " lies more than " + days
+                        + " ahead of its row's arrival. However far one does is taken off the time that late rows"
+                        + " have.";
+            case NO_DELETES -> "No row is deleted from " + node + ". The model would keep it until a full refresh.";
+            case NO_DELETES_BETWEEN_REFRESHES ->
+                "No row is deleted from " + node
+                        + " between full refreshes, or the model may keep it until the next. Each full refresh costs"
+                        + " as much as a run does today, so on a schedule they eat the saving.";
+            case KEY_UNIQUE -> Wording.key(columns) + " is unique in " + node + ".";
+            case GUESSED_KEY_UNIQUE ->
+                Wording.key(columns) + " is unique in " + node
+                        + ". Only its name suggests so; add a unique test. If it repeats, rows are overwritten or the"
+                        + " merge fails.";
+            case KEY_CONSTANT ->
+                "A row of " + node + " never changes its " + names
+                        + ". If it did, the row with the old key would stay.";
+            case KEY_NOT_NULL -> "In " + node + ", " + names + (one ? " is" : " are") + " never NULL.";
+            case COLUMN_NOT_NULL ->
+                "In " + node + ", " + names + (one ? " is" : " are")
+                        + " never NULL; add a not_null test. NULL keys do not match here, so those rows would go stale"
+                        + " or be inserted again.";
+            case ROWS_NEVER_CHANGE ->
+                "Rows of " + node + " never change once they have arrived. A change to an older row would be missed.";
+            case COLUMN_NEVER_CHANGES ->
+                "A row of " + node + " never changes its " + names
+                        + ", by which rows are filtered, joined, grouped or replaced. If it did, the model would keep"
+                        + " what that row gave before.";
+            case LOOKUP_NEVER_CHANGES -> node + " never changes. " + staleness(need.nodeId());
+            case NO_GROUP_LEAVES ->
+                "No " + Wording.key(columns)
+                        + " that is in the result ever leaves it, though the SQL allows that. Its old rows would stay.";
+            case NO_TIES ->
+                (columns.isEmpty()
+                                ? "No two rows tie in the order of a window or aggregate of " + node
+                                : "No two rows of " + node + " agree in " + names)
+                        + ". Among tied rows the warehouse picks freely, and a rebuild may pick another.";
+            case ONE_VALUE_PER_GROUP ->
+                (columns.isEmpty()
+                                ? "Wherever " + node
+                                        + " takes any one value of a group, all the group's rows have that value"
+                                : "Rows of " + node + " that agree in "
+                                        + Wording.names(columns.subList(0, columns.size() - 1)) + " agree in "
+                                        + columns.get(columns.size() - 1) + " too")
+                        + ". Otherwise a rebuild may take another.";
+            default ->
+                need.detail() + ", which " + node
+                        + " calls, is not a known function. It is taken to give the same result for the same arguments"
+                        + " on every run, and to read no other rows.";
+        };
+        return need.reason() == Reason.FUNCTION_IS_PURE ? text : Wording.sentences(text, need.detail());
+    }
+
+    private String staleness(String lookupId) {
+        List<Scan> scans = result.model().scans().stream()
+                .filter(scan -> scan.nodeId().equals(lookupId))
+                .toList();
+        List<Identifier> stale = result.fields().stream()
+                .filter(field -> field.isNamed()
+                        && scans.stream()
+                                .anyMatch(scan ->
+                                        !scan.columnsIn(field.lineage().uses()).isEmpty()))
+                .map(Field::name)
+                .toList();
+        List<String> changing = setting.evidence().dml().isEmpty()
+                        && setting.evidence().dbtWrites().isEmpty()
+                ? List.of()
+                : summaries
+                        .originsOf(lookupId)
+                        .filter(origin -> !setting.evidence().changesTo(origin).isEmpty())
+                        .map(origin -> Wording.name(setting.node(origin)))
+                        .sorted()
+                        .toList();
+        return Wording.sentences(
+                stale.isEmpty()
+                        ? "A change to it reaches old rows only on a full refresh."
+                        : "After a change to it, old rows have a stale " + Wording.names(stale)
+                                + " until a full refresh.",
+                changing.isEmpty() ? "" : "History shows writes to " + Wording.list(changing) + ".");
+    }
+}

@@ -1,0 +1,169 @@
+package dev.tidemark.plan;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.model.Layout;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.plan.file.Edits;
+import dev.tidemark.plan.file.UnifiedDiff;
+import dev.tidemark.plan.rewrite.ColumnAdder;
+import dev.tidemark.plan.rewrite.CompareQuery;
+import dev.tidemark.plan.rewrite.Draft;
+import dev.tidemark.plan.rewrite.Rewriter;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.plan.shape.Chooser;
+import dev.tidemark.plan.shape.Conversion;
+import dev.tidemark.plan.shape.Result;
+import dev.tidemark.plan.upstream.Setting;
+import dev.tidemark.plan.upstream.Summaries;
+import dev.tidemark.strategy.Recommendation;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Plans one model: chooses the best conversion that its file can take, and describes it. */
+final class ModelPlanner {
+    /** Each try aligns, edits or binds the model again. */
+    private static final int MOST_TRIES = 6;
+
+    private final Setting setting;
+    private final Summaries summaries;
+    private final PlanOptions options;
+    private final DbtNode model;
+    private final Optional<Recommendation> preferred;
+    private final Optional<String> stored;
+    private final String file;
+
+    ModelPlanner(
+            Setting setting,
+            Summaries summaries,
+            PlanOptions options,
+            DbtNode model,
+            Optional<Recommendation> preferred) {
+        this.setting = setting;
+        this.summaries = summaries;
+        this.options = options;
+        this.model = model;
+        this.preferred = preferred;
+        String raw = model.rawCode().orElse("");
+        stored = isOwn(setting, model)
+                ? options.files().read(model).filter(text -> bare(text).equals(bare(raw)))
+                : Optional.empty();
+        file = stored.orElse(raw.endsWith("\n") ? raw : raw + new Edits(raw).newline());
+    }
+
+    static boolean isOwn(Setting setting, DbtNode model) {
+        return model.packageName().equals(setting.project().name());
+    }
+
+    private static String bare(String text) {
+        return text.replace("\uFEFF", "").replace("\r\n", "\n").strip();
+    }
+
+    ConversionPlan plan() {
+        Draft draft = null;
+        try {
+            draft = Draft.of(summaries.bind(model), file);
+            summaries.reader().checkNothingHidden(draft.model());
+            return plan(draft);
+        } catch (Unplannable e) {
+            return Refusals.plan(setting, model, e.obstacle().alone(), places(draft));
+        }
+    }
+
+    private Places places(@Nullable Draft draft) {
+        return new Places(setting, summaries, model, file, draft);
+    }
+
+    private ConversionPlan plan(Draft draft) {
+        Places places = places(draft);
+        Chooser.Choice choice = Chooser.choose(setting, summaries, draft.model(), preferred);
+        if (choice.conversions().isEmpty()) {
+            return Refusals.plan(setting, model, choice.obstacles(), places);
+        }
+        if (places.map().pieces().stream()
+                .anyMatch(piece -> !piece.isConfig() && piece.body().contains("is_incremental"))) {
+            throw new Unplannable(
+                    Reason.CANNOT_EDIT,
+                    model.uniqueId(),
+                    "it has an is_incremental() branch already, which the compiled SQL may not show");
+        }
+        Conversion best = choice.conversions().get(0);
+        if (best.missing().isEmpty()) {
+            return firstThatFits(
+                    draft,
+                    places,
+                    choice.result(),
+                    choice.conversions().stream()
+                            .filter(each -> each.missing().isEmpty())
+                            .toList());
+        }
+        try {
+            Draft wider = new ColumnAdder(setting, draft.model(), places.map()).add(summaries.reader(), best);
+            return asItIs(
+                    wider,
+                    places(wider),
+                    new Unplannable(
+                            Reason.CANNOT_EDIT,
+                            model.uniqueId(),
+                            "the conversion needs one more output column, and the added one does not serve"));
+        } catch (Unplannable e) {
+            return asItIs(draft, places, e);
+        }
+    }
+
+    private ConversionPlan asItIs(Draft draft, Places places, Unplannable otherwise) {
+        Chooser.Choice choice = Chooser.chooseAsItIs(setting, summaries, draft.model(), preferred);
+        if (choice.conversions().isEmpty()) {
+            throw otherwise;
+        }
+        return firstThatFits(draft, places, choice.result(), choice.conversions());
+    }
+
+    private ConversionPlan firstThatFits(Draft draft, Places places, Result result, List<Conversion> conversions) {
+        Unplannable first = null;
+        for (Conversion conversion : conversions.subList(0, Math.min(MOST_TRIES, conversions.size()))) {
+            try {
+                return describe(draft, places, result, conversion);
+            } catch (Unplannable e) {
+                first = first != null ? first : e;
+            }
+        }
+        throw Objects.requireNonNull(first);
+    }
+
+    private ConversionPlan describe(Draft draft, Places places, Result result, Conversion conversion) {
+        RewriteFacts facts = new RewriteFacts(setting, result, conversion);
+        int lateDays = facts.lateDays(options);
+        Layout layout = conversion.strategy() == Strategy.INSERT_OVERWRITE
+                ? preferred.orElseThrow().layout()
+                : Layout.none();
+        Rewriter.Rewritten rewritten = Rewriter.rewrite(setting, places.map(), result, conversion, lateDays, layout);
+        Rewrite rewrite = facts.start()
+                .lateDays(lateDays)
+                .layout(layout)
+                .filterTemplate(rewritten.filter())
+                .incrementalSql(rewritten.incrementalSql())
+                .addedColumns(draft.added())
+                .build();
+        ConversionPlan.Builder plan = ConversionPlan.builder()
+                .verdict(conversion.needs().isBase() && draft.added().isEmpty() ? Verdict.SAFE : Verdict.CONDITIONAL)
+                .findings(Observations.of(setting, result, conversion, rewrite, places))
+                .rewrittenSql(rewritten.file())
+                .compareSql(CompareQuery.of(setting, result))
+                .patch(model.path()
+                        .filter(path -> isOwn(setting, model))
+                        .map(path -> UnifiedDiff.of(path, file, rewritten.file())))
+                .rewrite(rewrite);
+        if (!draft.added().isEmpty()) {
+            plan.addAssumptions(Assumptions.about("COLUMN_ADDED", model, draft.added())
+                    .message("Whatever reads " + Wording.name(model)
+                            + ", and any contract on it, allows for the new column " + Wording.names(draft.added())
+                            + ".")
+                    .build());
+        }
+        return plan.addAllAssumptions(new Assumptions(setting, summaries, result, lateDays).of(conversion.needs()))
+                .build();
+    }
+}

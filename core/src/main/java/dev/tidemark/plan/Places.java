@@ -1,0 +1,85 @@
+package dev.tidemark.plan;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.plan.file.Edits;
+import dev.tidemark.plan.file.SourceMap;
+import dev.tidemark.plan.rewrite.Draft;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.plan.upstream.Setting;
+import dev.tidemark.plan.upstream.Summaries;
+import dev.tidemark.sql.tree.Span;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes findings that point at a line of one model's file. */
+final class Places {
+    private static final int LONGEST_EXCERPT = 160;
+    private static final Pattern SPACE = Pattern.compile("\\s+");
+
+    private final Setting setting;
+    private final Summaries summaries;
+    private final DbtNode model;
+    private final String file;
+    private final @Nullable Draft draft;
+    private @Nullable SourceMap map;
+
+    /** With no draft, the model's SQL could not be bound. */
+    Places(Setting setting, Summaries summaries, DbtNode model, String file, @Nullable Draft draft) {
+        this.setting = setting;
+        this.summaries = summaries;
+        this.model = model;
+        this.file = file;
+        this.draft = draft;
+    }
+
+    SourceMap map() {
+        if (map == null) {
+            map = draft != null
+                    ? summaries.reader().map(draft.model(), draft.file())
+                    : new SourceMap(
+                            file,
+                            model.compiledCode().orElse(""),
+                            Optional.empty(),
+                            Map.of(),
+                            setting.dialect().syntax());
+        }
+        return map;
+    }
+
+    /** A finding about SQL in this model, or in one upstream; then the line is where this model reads that one. */
+    Finding finding(String code, String message, @Nullable Site site) {
+        Finding.Builder finding = Finding.builder().code(code).message(message);
+        if (site == null || site.span().start() == site.span().end()) {
+            return finding.build();
+        }
+        boolean own = site.nodeId().equals(model.uniqueId());
+        String sql = own && draft != null
+                ? draft.model().sql()
+                : setting.node(site.nodeId()).compiledCode().orElse("");
+        Optional<Integer> offset = own ? Optional.of(site.span().start()) : scanOf(site.nodeId());
+        offset.flatMap(start -> map().near(start))
+                .ifPresent(at -> finding.line((draft != null ? draft.origin() : new Edits(file)).originalLine(at)));
+        return finding.excerpt(excerpt(sql, site.span())).build();
+    }
+
+    private Optional<Integer> scanOf(String nodeId) {
+        return Optional.ofNullable(draft).stream()
+                .flatMap(own -> own.model().scans().stream())
+                .filter(scan -> scan.nodeId().equals(nodeId)
+                        || (draft != null && draft.model().scans().size() == 1))
+                .map(scan -> scan.site().span().start())
+                .findFirst();
+    }
+
+    private static String excerpt(String sql, Span span) {
+        String text = SPACE.matcher(
+                        sql.substring(span.start(), Math.min(span.end(), span.start() + 8 * LONGEST_EXCERPT)))
+                .replaceAll(" ")
+                .strip();
+        return text.codePointCount(0, text.length()) <= LONGEST_EXCERPT
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_EXCERPT - 3)) + "...";
+    }
+}

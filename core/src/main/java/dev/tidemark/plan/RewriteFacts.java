@@ -1,0 +1,125 @@
+package dev.tidemark.plan;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.keys.KeyScoring;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.KeyEvidence;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.model.TypeFamily;
+import dev.tidemark.model.UniqueKey;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Key;
+import dev.tidemark.plan.lineage.Watermark;
+import dev.tidemark.plan.rewrite.Rewriter;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.shape.Conversion;
+import dev.tidemark.plan.shape.Cut;
+import dev.tidemark.plan.shape.Result;
+import dev.tidemark.plan.upstream.Setting;
+import dev.tidemark.strategy.Strategies;
+import dev.tidemark.watermark.ColumnRole;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** States a conversion in the public terms of a {@link Rewrite}. */
+final class RewriteFacts {
+    private final Setting setting;
+    private final Result result;
+    private final Conversion conversion;
+    private final DbtNode model;
+    private final Field filter;
+
+    RewriteFacts(Setting setting, Result result, Conversion conversion) {
+        this.setting = setting;
+        this.result = result;
+        this.conversion = conversion;
+        model = result.model().node();
+        filter = result.fields().get(conversion.slice().cutoff());
+    }
+
+    static ColumnInfo column(Field field) {
+        return ColumnInfo.builder()
+                .name(field.name().text())
+                .quoted(field.name().quoted())
+                .dataType(Optional.of(field.lineage().type().name()).filter(type -> !type.isEmpty()))
+                .build();
+    }
+
+    /** As given, or else as usual for the strategy unless a probe measured more. */
+    int lateDays(PlanOptions options) {
+        TypeFamily family = Rewriter.family(setting, filter);
+        if (family == TypeFamily.INTEGER) {
+            return 0;
+        }
+        // A probe measures the way from event to load, which a load time has behind it.
+        boolean loadTime = ColumnRole.of(filter.name().text(), family, model.name()) == ColumnRole.LOAD_TIME;
+        Stream<String> nodes = Stream.concat(
+                Stream.of(model.uniqueId()),
+                conversion.needs().stream()
+                        .filter(need -> need.reason() == Reason.ARRIVES_IN_TIME)
+                        .map(Need::nodeId));
+        int measured = loadTime
+                ? 0
+                : nodes.mapToInt(node -> setting.probe(node).lateDays().orElse(0))
+                        .max()
+                        .orElse(0);
+        return options.lateDays().orElse(Math.max(measured, Strategies.defaultLateDays(conversion.strategy())));
+    }
+
+    /** All but what comes of editing the file. */
+    Rewrite.Builder start() {
+        List<Identifier> replaceBy = result.names(conversion.replaceBy());
+        Map<String, DrivingInput> inputs = new LinkedHashMap<>();
+        conversion
+                .slice()
+                .reach()
+                .driving()
+                .forEach(cut -> inputs.putIfAbsent(cut.scan().nodeId(), input(cut)));
+        return Rewrite.builder()
+                .strategy(conversion.strategy())
+                .replaceBy(conversion.strategy() == Strategy.INSERT_OVERWRITE ? List.of() : replaceBy)
+                .key(conversion.key().map(key -> UniqueKey.of(evidence(key, replaceBy), replaceBy)))
+                .filterColumn(model.column(filter.name().text())
+                        .filter(known -> known.dataType().isPresent())
+                        .orElseGet(() -> column(filter)))
+                .fullSql(result.model().sql())
+                .drivingInputs(inputs.values())
+                .auditColumns(result.fields().stream()
+                        .filter(field -> field.lineage().stamp())
+                        .map(Field::name)
+                        .toList());
+    }
+
+    private KeyEvidence evidence(Key key, List<Identifier> columns) {
+        return KeyScoring.rank(model, List.of(), setting.probe(model.uniqueId()), setting.dialect()).stream()
+                .filter(stated ->
+                        stated.evidence() != KeyEvidence.NAME && Reconciliation.areSame(stated.columns(), columns))
+                .map(UniqueKey::evidence)
+                .findFirst()
+                .orElse(key.isGuessed() ? KeyEvidence.NAME : KeyEvidence.DERIVED);
+    }
+
+    private static DrivingInput input(Cut cut) {
+        List<Field> fields = cut.scan().fields();
+        Watermark watermark = Objects.requireNonNull(cut.watermark());
+        return DrivingInput.builder()
+                .nodeId(cut.scan().nodeId())
+                .watermark(fields.get(watermark.column()).name())
+                .findsChanges(watermark.findsChanges())
+                .keys(cut.scan().rows().keys().stream()
+                        .filter(key -> !key.columns().isEmpty()
+                                && key.columns().stream()
+                                        .allMatch(column -> fields.get(column).isNamed()))
+                        .map(key -> key.columns().stream()
+                                .mapToObj(column -> fields.get(column).name())
+                                .toList())
+                        .toList())
+                .build();
+    }
+}

@@ -1,0 +1,235 @@
+package dev.tidemark.plan.bind;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import dev.tidemark.names.ProjectNames;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Lineage;
+import dev.tidemark.plan.lineage.Operator;
+import dev.tidemark.plan.lineage.Rows;
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.sql.tree.Name;
+import dev.tidemark.sql.tree.Node;
+import dev.tidemark.sql.tree.Query;
+import dev.tidemark.sql.tree.Select;
+import dev.tidemark.sql.tree.Source;
+import dev.tidemark.sql.tree.Span;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Binds one model, and holds what the binders of its clauses share. */
+public final class Binder {
+    /** The most steps between a model's result and a scan. A select takes about three. */
+    public static final int MAX_STEPS = 600;
+
+    /** The most columns in all of a model's steps together. */
+    public static final int MAX_COLUMNS = 2_000_000;
+
+    static final String EPHEMERAL_PREFIX = "__dbt__cte__";
+
+    private final DbtNode model;
+    private final ProjectNames names;
+    private final Parents parents;
+    private final List<Span> stamps;
+    private final Map<Integer, Map<String, ColumnInfo>> unlisted;
+    private final List<Scan> scans = new ArrayList<>();
+    private final Map<Scan, Reading> readings = new HashMap<>();
+    private final Map<Span, List<Reading>> readers = new HashMap<>();
+    private final Map<Span, Needs> conditions = new LinkedHashMap<>();
+    private final BitSet inSubqueries = new BitSet();
+    private int slots;
+    private int columns;
+    private boolean discovered;
+
+    private Binder(
+            DbtNode model,
+            ProjectNames names,
+            Parents parents,
+            List<Span> stamps,
+            Map<Integer, Map<String, ColumnInfo>> unlisted) {
+        this.model = model;
+        this.names = names;
+        this.parents = parents;
+        this.stamps = stamps;
+        this.unlisted = unlisted;
+    }
+
+    /**
+     * What to bind.
+     *
+     * @param stamps the stretches in which Jinja wrote the time or the id of the run
+     * @param expected columns that the result is known to have, though its SQL may reach them only by a star
+     */
+    public record Input(DbtNode model, String sql, Query query, List<Span> stamps, List<ColumnInfo> expected) {}
+
+    /**
+     * Binds the query. Where a parent's columns are not listed, a first pass learns the ones that the SQL names.
+     *
+     * @throws Unplannable if it cannot be understood
+     */
+    public static BoundModel bind(Input input, ProjectNames names, Parents parents) {
+        Map<Integer, Map<String, ColumnInfo>> unlisted = new HashMap<>();
+        Binder binder = new Binder(input.model(), names, parents, input.stamps(), unlisted);
+        Operator root = QueryBinder.bind(binder, input.query());
+        binder.expect(root, input.expected());
+        if (binder.discovered) {
+            binder = new Binder(input.model(), names, parents, input.stamps(), unlisted);
+            root = QueryBinder.bind(binder, input.query());
+            if (binder.discovered) {
+                throw new Unplannable(
+                        Reason.NO_COLUMNS, input.model().uniqueId(), "a column cannot be traced to its table");
+            }
+        }
+        return new BoundModel(
+                input.model(),
+                input.sql(),
+                input.query(),
+                root,
+                binder.scans,
+                binder.readings,
+                binder.readers,
+                binder.inSubqueries,
+                binder.conditions,
+                pasted(input.query()));
+    }
+
+    private static Optional<Span> pasted(Query query) {
+        List<Query.Cte> ctes = query.ctes();
+        int count = (int) ctes.stream().takeWhile(cte -> isPasted(cte.name())).count();
+        if (count == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                count == ctes.size()
+                        ? query.with().orElseThrow().span()
+                        : new Span(
+                                ctes.get(0).span().start(),
+                                ctes.get(count).span().start()));
+    }
+
+    static boolean isPasted(Name name) {
+        return name.text().regionMatches(true, 0, EPHEMERAL_PREFIX, 0, EPHEMERAL_PREFIX.length());
+    }
+
+    private void expect(Operator root, List<ColumnInfo> expected) {
+        List<Field> rests = root.fields().stream().filter(Field::isRest).toList();
+        if (rests.size() == 1) {
+            Set<String> known =
+                    root.fields().stream().map(field -> fold(field.name())).collect(Collectors.toSet());
+            expected.stream()
+                    .filter(column -> !known.contains(fold(column.identifier())))
+                    .forEach(column -> discover(rests.get(0).lineage(), column));
+        }
+    }
+
+    /** Notes that the unlisted columns include this one. */
+    void discover(Lineage rest, ColumnInfo column) {
+        for (Scan scan : scans) {
+            if (!scan.columnsIn(rest.uses()).isEmpty()) {
+                unlisted.computeIfAbsent(scan.site().span().start(), start -> new LinkedHashMap<>())
+                        .putIfAbsent(fold(column.identifier()), column);
+            }
+        }
+        discovered = true;
+    }
+
+    Scan scan(Source.Table table, Reading reading) {
+        Name last = table.parts().get(table.parts().size() - 1);
+        Relation relation =
+                new Relation(table.parts().stream().map(Name::identifier).toList());
+        Site site = site(table.nameSpan());
+        DbtNode parent = (isPasted(last)
+                        ? parents.findEphemeral(model, last.text().substring(EPHEMERAL_PREFIX.length()))
+                        : parents.find(model, relation))
+                .orElseThrow(() -> new Unplannable(Reason.UNKNOWN_INPUT, site, relation.toString()));
+        List<ColumnInfo> wanted =
+                List.copyOf(unlisted.getOrDefault(site.span().start(), Map.of()).values());
+        Scan scan = new Scan(parent.uniqueId(), parents.summary(model, parent, wanted), site, scans.size(), slots);
+        slots += scan.width();
+        scans.add(scan);
+        readings.put(scan, reading);
+        return scan;
+    }
+
+    /** The operator, if the model is still within the limits with it. */
+    <T extends Operator> T checked(T operator, Node at) {
+        columns += operator.width();
+        if (operator.depth() > MAX_STEPS || columns > MAX_COLUMNS) {
+            throw new Unplannable(
+                    Reason.PAST_LIMIT,
+                    site(at),
+                    operator.depth() > MAX_STEPS
+                            ? "the query is more than " + MAX_STEPS + " steps deep"
+                            : "its steps have more than " + MAX_COLUMNS + " columns in all");
+        }
+        return operator;
+    }
+
+    void noteReader(Select select, Reading reading) {
+        readers.computeIfAbsent(select.span(), key -> new ArrayList<>(1)).add(reading);
+    }
+
+    void noteCondition(Select.Condition condition, Needs fixed) {
+        conditions.put(condition.span(), fixed);
+    }
+
+    /** What must hold for the subquery to give the same result on every run. */
+    Needs asLookup(Operator subquery) {
+        inSubqueries.or(subquery.rows().scans());
+        Needs needs = subquery.rows().frozen().and(subquery.rows().hazards());
+        for (Field field : subquery.fields()) {
+            needs = needs.and(field.lineage().hazards());
+        }
+        return needs;
+    }
+
+    /** The obstacle to keeping only the rows that the other relation lacks, if new rows can arrive in it. */
+    Needs asExclusion(Operator other, Node at) {
+        return other.rows().pace() == Rows.Pace.STATIC
+                ? Needs.NONE
+                : Need.obstacle(Reason.ANTI_JOIN, site(at)).alone();
+    }
+
+    boolean isStamped(Span span) {
+        for (Span stamp : stamps) {
+            if (stamp.start() < span.end() && span.start() < stamp.end()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    String fold(Identifier identifier) {
+        return names.fold(identifier);
+    }
+
+    String fold(Name name) {
+        return names.fold(name.identifier());
+    }
+
+    Site site(Span span) {
+        return new Site(model.uniqueId(), span);
+    }
+
+    Site site(Node node) {
+        return site(node.span());
+    }
+
+    Unplannable notUnderstood(Node node, String why) {
+        return new Unplannable(Reason.SQL_NOT_UNDERSTOOD, site(node), why);
+    }
+}

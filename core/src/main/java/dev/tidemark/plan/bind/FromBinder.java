@@ -1,0 +1,210 @@
+package dev.tidemark.plan.bind;
+
+import dev.tidemark.plan.lineage.Barrier;
+import dev.tidemark.plan.lineage.Constants;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Filter;
+import dev.tidemark.plan.lineage.Join;
+import dev.tidemark.plan.lineage.Term;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.sql.tree.From;
+import dev.tidemark.sql.tree.Name;
+import dev.tidemark.sql.tree.Select;
+import dev.tidemark.sql.tree.Source;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Binds FROM: its sources and its joins. */
+final class FromBinder {
+    private static final Set<From.JoinKind> PAD_THE_LEFT = Set.of(From.JoinKind.RIGHT, From.JoinKind.FULL);
+    private static final Set<From.JoinKind> PLAIN =
+            Set.of(From.JoinKind.COMMA, From.JoinKind.CROSS, From.JoinKind.INNER);
+
+    private final Context context;
+    private final Binder binder;
+    private final Select select;
+
+    FromBinder(Context context, Select select) {
+        this.context = context;
+        this.binder = context.binder();
+        this.select = select;
+    }
+
+    Table bind(From from, boolean outermost) {
+        boolean padded = from.joins().stream().anyMatch(join -> PAD_THE_LEFT.contains(join.kind()));
+        if (padded && from.joins().stream().anyMatch(join -> join.kind() == From.JoinKind.COMMA)) {
+            throw binder.notUnderstood(from, "a comma before a RIGHT or FULL JOIN is not analysed");
+        }
+        boolean plain = outermost && !padded;
+        Table table = source(from.first(), plain);
+        for (From.Join join : from.joins()) {
+            table = join.source() instanceof Source.TableFunction
+                            || (join.source() instanceof Source.Derived derived && derived.lateral())
+                    ? new LateralBinder(context, table).bind(join)
+                    : join(table, source(join.source(), plain && PLAIN.contains(join.kind())), join, plain);
+            binder.checked(table.operator(), join);
+        }
+        return table;
+    }
+
+    private Table source(Source source, boolean filterable) {
+        Optional<Name> qualifier = source.alias()
+                .map(Source.Alias::name)
+                .or(() -> source instanceof Source.Table table
+                        ? Optional.of(table.parts().get(table.parts().size() - 1))
+                        : Optional.empty());
+        List<Name> renamed = source.alias().map(Source.Alias::columns).orElse(List.of());
+        Reading reading = new Reading(select, source, qualifier, filterable && renamed.isEmpty());
+        Table table = unaliased(source, reading);
+        if (qualifier.isEmpty() || source instanceof Source.TableFunction) {
+            return table;
+        }
+        return Table.of(QueryBinder.named(binder, table.operator(), renamed, source), binder.fold(qualifier.get()));
+    }
+
+    private Table unaliased(Source source, Reading reading) {
+        if (source instanceof Source.Table table) {
+            Optional<Context.Cte> cte =
+                    table.parts().size() == 1 ? context.cte(table.parts().get(0)) : Optional.empty();
+            cte.flatMap(Context.Cte::select).ifPresent(read -> binder.noteReader(read, reading));
+            return Table.of(cte.isPresent() ? cte.get().operator().get() : binder.scan(table, reading), "");
+        }
+        if (source instanceof Source.Derived derived) {
+            QueryBinder.selectOf(derived.query()).ifPresent(read -> binder.noteReader(read, reading));
+            return Table.of(QueryBinder.bind(context, derived.query()), "");
+        }
+        if (source instanceof Source.TableFunction function) {
+            return new LateralBinder(context, new Table(Constants.oneRow(), List.of())).generate(function, false);
+        }
+        if (source instanceof Source.Joined joined) {
+            return bind(joined.from(), false);
+        }
+        if (source instanceof Source.Pivot pivot) {
+            return Table.of(new PivotBinder(context, source(pivot.input(), false)).pivot(pivot), "");
+        }
+        if (source instanceof Source.Unpivot unpivot) {
+            return Table.of(new PivotBinder(context, source(unpivot.input(), false)).unpivot(unpivot), "");
+        }
+        Source.Modified modified = (Source.Modified) source;
+        if (modified.modifier() != Source.Modifier.SAMPLE) {
+            throw binder.notUnderstood(source, "time travel and MATCH_RECOGNIZE are not analysed");
+        }
+        Table input = source(modified.input(), false);
+        return new Table(
+                Barrier.picking(input.operator(), Need.obstacle(Reason.SAMPLE, binder.site(source))), input.entries());
+    }
+
+    private Table join(Table left, Table right, From.Join join, boolean plain) {
+        int width = left.operator().width();
+        List<Scope.Entry> entries = new ArrayList<>(left.entries());
+        entries.addAll(right.entriesAfter(width));
+        List<Term> conditions = new ArrayList<>();
+        if (join.on().isPresent() || join.matchCondition().isPresent()) {
+            TermBinder terms = new TermBinder(context, new Scope(binder, entries), List.of());
+            Stream.concat(join.on().stream(), join.matchCondition().stream())
+                    .forEach(on -> conditions.add(terms.bindPlain(on.expr())));
+        } else if (join.natural() || !join.using().isEmpty()) {
+            entries = merge(left, right, join, conditions);
+        } else if (plain && PLAIN.contains(join.kind())) {
+            conditions.addAll(equalitiesInWhere(new Scope(binder, entries)));
+        }
+        Term condition = Term.call("and", conditions);
+        Site site = binder.site(join);
+        return switch (join.kind()) {
+            case SEMI, ANTI ->
+                new Table(Filter.of(left.operator(), matches(left, right, join, condition), site), left.entries());
+            case ASOF -> throw binder.notUnderstood(join, "ASOF JOIN is not analysed");
+            case LEFT ->
+                new Table(Join.of(Join.Kind.LEFT, left.operator(), right.operator(), condition, site), entries);
+            case RIGHT ->
+                new Table(Join.of(Join.Kind.RIGHT, left.operator(), right.operator(), condition, site), entries);
+            case FULL ->
+                new Table(Join.of(Join.Kind.FULL, left.operator(), right.operator(), condition, site), entries);
+            default -> new Table(Join.of(Join.Kind.INNER, left.operator(), right.operator(), condition, site), entries);
+        };
+    }
+
+    private Term matches(Table left, Table right, From.Join join, Term condition) {
+        Needs needs = binder.asLookup(right.operator()).and(condition.needs());
+        return Term.of(
+                Term.Kind.SUBQUERY,
+                "matches",
+                condition.reads().get(0, left.operator().width()).stream()
+                        .mapToObj(Term::column)
+                        .toList(),
+                join.kind() == From.JoinKind.ANTI ? needs.and(binder.asExclusion(right.operator(), join)) : needs,
+                null);
+    }
+
+    /** The conditions of a join that is written with a comma. */
+    private List<Term> equalitiesInWhere(Scope scope) {
+        List<Term> equalities = new ArrayList<>();
+        for (Expr conjunct :
+                select.where().map(where -> where.expr().conjuncts()).orElse(List.of())) {
+            if (conjunct instanceof Expr.Comparison comparison
+                    && comparison.operator() == Expr.Comparing.EQUAL
+                    && comparison.left() instanceof Expr.Column first
+                    && comparison.right() instanceof Expr.Column second) {
+                Term left = scope.listed(first);
+                Term right = scope.listed(second);
+                if (left != null && right != null) {
+                    equalities.add(Term.call("=", List.of(left, right)));
+                }
+            }
+        }
+        return equalities;
+    }
+
+    /** The entries of a join with USING, whose shared columns come first. Adds its equalities to the conditions. */
+    private List<Scope.Entry> merge(Table left, Table right, From.Join join, List<Term> conditions) {
+        Scope leftScope = new Scope(binder, left.entries());
+        Scope rightScope = new Scope(binder, right.entriesAfter(left.operator().width()));
+        List<Scope.Entry> entries = new ArrayList<>();
+        Set<String> shared = new HashSet<>();
+        for (Name name : join.natural() ? common(leftScope, rightScope, join) : join.using()) {
+            Expr.Column column = new Expr.Column(join.span(), List.of(name));
+            Term first = new TermBinder(context, leftScope, List.of()).bind(column);
+            Term second = new TermBinder(context, rightScope, List.of()).bind(column);
+            conditions.add(Term.call("=", List.of(first, second)));
+            Term value = switch (join.kind()) {
+                case RIGHT -> second;
+                case FULL -> Term.call("coalesce", List.of(first, second));
+                default -> first;
+            };
+            entries.add(new Scope.Entry(
+                    "", new Field(name.identifier(), left.operator().lineage(first)), value, false));
+            shared.add(binder.fold(name));
+        }
+        Stream.concat(leftScope.entries().stream(), rightScope.entries().stream())
+                .forEach(entry -> entries.add(new Scope.Entry(
+                        entry.qualifier(),
+                        entry.field(),
+                        entry.term(),
+                        entry.merged()
+                                || shared.contains(binder.fold(entry.field().name())))));
+        return entries;
+    }
+
+    private List<Name> common(Scope left, Scope right, From.Join join) {
+        if (Stream.of(left, right)
+                .flatMap(scope -> scope.entries().stream())
+                .anyMatch(entry -> entry.field().isRest())) {
+            throw new Unplannable(
+                    Reason.NO_COLUMNS, binder.site(join), "the columns that the NATURAL JOIN matches are not known");
+        }
+        return left.entries().stream()
+                .filter(entry -> !entry.merged())
+                .map(entry -> new Name(join.span(), entry.field().name()))
+                .filter(name -> right.listed(new Expr.Column(join.span(), List.of(name))) != null)
+                .toList();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.tidemark.plan.bind;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Relation;
+import dev.tidemark.plan.lineage.Summary;
+import java.util.List;
+import java.util.Optional;
+
+/** What the binder asks about the relations that a model reads. */
+public interface Parents {
+    /** The node at the relation, if the model may read it. */
+    Optional<DbtNode> find(DbtNode model, Relation relation);
+
+    /** The ephemeral parent that dbt pasted into the model's SQL under this name, less its prefix. */
+    Optional<DbtNode> findEphemeral(DbtNode model, String name);
+
+    /** The parent's summary, listing these columns too if it may have them. */
+    Summary summary(DbtNode model, DbtNode parent, List<ColumnInfo> unlisted);
+}

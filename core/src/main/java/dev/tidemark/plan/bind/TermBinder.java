@@ -1,0 +1,288 @@
+package dev.tidemark.plan.bind;
+
+import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.lineage.Operator;
+import dev.tidemark.plan.lineage.Term;
+import dev.tidemark.plan.lineage.WindowCall;
+import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.SafetyRule;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.sql.parse.FunctionKind;
+import dev.tidemark.sql.parse.Functions;
+import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.sql.tree.Node;
+import dev.tidemark.sql.tree.OrderBy;
+import dev.tidemark.sql.tree.Query;
+import dev.tidemark.sql.tree.Window;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the expressions of one select. */
+final class TermBinder {
+    /** The most terms in one expression, with the aliases that it uses written out. */
+    static final int MAX_SIZE = 100_000;
+
+    /** The deepest that such an expression may nest. */
+    static final int MAX_HEIGHT = 300;
+
+    private final Context context;
+    private final Binder binder;
+    private final Scope scope;
+    private final List<Window.Definition> windows;
+    private final Map<String, Term> aliases = new HashMap<>();
+    private Predicate<Term> yieldsToAlias = column -> false;
+    private int aggregating;
+
+    TermBinder(Context context, Scope scope, List<Window.Definition> windows) {
+        this.context = context;
+        this.binder = context.binder();
+        this.scope = scope;
+        this.windows = windows;
+    }
+
+    /** Lets later expressions use the alias where no column has that name. */
+    void define(Identifier alias, Term term) {
+        aliases.put(binder.fold(alias), term);
+    }
+
+    /** Outside aggregates, lets an alias win over a column of the same name that is not grouped by. */
+    void preferAliasesTo(Predicate<Term> ungrouped) {
+        aliases.clear();
+        yieldsToAlias = ungrouped;
+    }
+
+    /** Binds an expression in a place that allows no aggregate and no window function. */
+    Term bindPlain(Expr expr) {
+        Term term = bind(expr);
+        if (term.contains(Term.Kind.AGGREGATE) || term.contains(Term.Kind.WINDOW)) {
+            throw binder.notUnderstood(expr, "an aggregate or a window function cannot stand here");
+        }
+        return term;
+    }
+
+    Term bind(Node node) {
+        Term term = term(node);
+        if (term.size() > MAX_SIZE || term.height() > MAX_HEIGHT) {
+            throw new Unplannable(
+                    Reason.PAST_LIMIT,
+                    binder.site(node),
+                    "with its aliases written out, an expression has more than " + MAX_SIZE + " terms or " + MAX_HEIGHT
+                            + " levels");
+        }
+        return term;
+    }
+
+    private Term term(Node node) {
+        if (node instanceof Expr.Column column) {
+            return resolve(column)
+                    .orElseThrow(() -> new Unplannable(
+                            Reason.NO_COLUMNS,
+                            binder.site(column),
+                            "no input is known to have a column "
+                                    + column.name().text()));
+        }
+        if (node instanceof Expr.Bracketed bracketed) {
+            return term(bracketed.expr());
+        }
+        if (node instanceof Expr.Literal literal) {
+            return binder.isStamped(literal.span())
+                    ? stamp(literal, "run")
+                    : Term.of(Term.Kind.LITERAL, Operators.text(literal), List.of(), Needs.NONE, literal);
+        }
+        if (node instanceof Expr.Call call) {
+            return call(call);
+        }
+        if (node instanceof Expr.Cast cast && Functions.readsClock(cast)) {
+            return stamp(cast, "now");
+        }
+        if (node instanceof Expr.Star star) {
+            return Term.call(
+                    "*", scope.expand(star).stream().map(Scope.Entry::term).toList());
+        }
+        if (node instanceof Expr.Variable
+                || (node instanceof Expr.Unary unary && unary.operator().equals("(+)"))) {
+            throw binder.notUnderstood(node, "session variables and the (+) join are not analysed");
+        }
+        Term subquery = subquery(node, null);
+        return subquery != null
+                ? subquery
+                : Term.of(Term.Kind.CALL, Operators.name(node), bindAll(node.children()), Needs.NONE, node);
+    }
+
+    private List<Term> bindAll(List<? extends Node> nodes) {
+        List<Term> terms = new ArrayList<>(nodes.size());
+        nodes.forEach(node -> terms.add(bind(node)));
+        return terms;
+    }
+
+    private Optional<Term> resolve(Expr.Column column) {
+        Term listed = scope.listed(column);
+        if (listed != null && (aggregating > 0 || column.parts().size() > 1 || !yieldsToAlias.test(listed))) {
+            return Optional.of(listed);
+        }
+        Term alias = aliases.get(binder.fold(column.parts().get(0)));
+        if (alias != null && column.parts().size() == 1) {
+            return Optional.of(alias);
+        }
+        return Optional.ofNullable(listed != null ? listed : scope.unlisted(column))
+                .or(() -> Optional.ofNullable(alias)
+                        .map(struct -> Scope.fieldOf(
+                                struct, column.parts().subList(1, column.parts().size()))))
+                .or(() -> correlated(column));
+    }
+
+    /** For each row of the enclosing select, its column is as good as a literal. */
+    private Optional<Term> correlated(Expr.Column column) {
+        Context.Outer outer = context.outer();
+        return outer == null
+                ? Optional.empty()
+                : outer.names().apply(column).map(term -> {
+                    outer.read().add(term);
+                    return Term.of(Term.Kind.CALL, "outer " + term, List.of(), Needs.NONE, null);
+                });
+    }
+
+    /** The node as a term if it is a subquery or a test of one; {@code negation} is the NOT around it. */
+    private @Nullable Term subquery(Node node, @Nullable Node negation) {
+        if (node instanceof Expr.Unary unary && unary.operator().equals("not") && negation == null) {
+            return subquery(unary.operand().unwrapped(), unary);
+        }
+        List<Term> read = new ArrayList<>();
+        Query query;
+        boolean excludes = negation != null;
+        if (node instanceof Expr.In in && in.values() instanceof Expr.Subquery values) {
+            query = values.query();
+            excludes ^= in.negated();
+            read.add(bind(in.value()));
+        } else if (node instanceof Expr.Exists exists) {
+            query = exists.query();
+        } else if (node instanceof Expr.Subquery scalar && negation == null) {
+            query = scalar.query();
+        } else {
+            return null;
+        }
+        Operator result = subquery(query, read);
+        Needs needs = binder.asLookup(result);
+        return Term.of(
+                Term.Kind.SUBQUERY,
+                "subquery at " + node.span().start(),
+                read,
+                excludes ? needs.and(binder.asExclusion(result, negation == null ? node : negation)) : needs,
+                null);
+    }
+
+    /** Binds a query that may read this select's columns, and adds the terms that it does read to the list. */
+    Operator subquery(Query query, List<Term> read) {
+        return QueryBinder.bind(context.within(new Context.Outer(this::resolve, read)), query);
+    }
+
+    private Term stamp(Node node, String name) {
+        return Term.of(
+                Term.Kind.STAMP,
+                name,
+                List.of(),
+                Need.obstacle(Reason.CLOCK, binder.site(node)).alone().under(SafetyRule.CLOCK_AND_CHANCE),
+                node);
+    }
+
+    private Term call(Expr.Call call) {
+        FunctionKind kind = Functions.kind(call);
+        Site site = binder.site(call);
+        Needs own = switch (kind) {
+            case CLOCK, SESSION -> stamp(call, call.name()).needs();
+            case CHANCE -> Need.obstacle(Reason.CHANCE, site).alone().under(SafetyRule.CLOCK_AND_CHANCE);
+            case UNKNOWN ->
+                Need.assume(Reason.FUNCTION_IS_PURE, site.nodeId(), List.of(), Doubt.SLIGHT)
+                        .because(call.name())
+                        .alone();
+            default -> Needs.NONE;
+        };
+        if (call.over().isPresent()) {
+            return window(call, call.over().get(), own);
+        }
+        if (kind == FunctionKind.WINDOW
+                || (kind == FunctionKind.GENERATOR && !call.name().equals("flatten"))) {
+            throw binder.notUnderstood(call, call.name() + " is not analysed inside an expression");
+        }
+        boolean aggregate = kind == FunctionKind.AGGREGATE
+                || call.distinct()
+                || call.orderBy().isPresent()
+                || call.filter().isPresent();
+        aggregating += aggregate ? 1 : 0;
+        List<Term> arguments = arguments(call);
+        aggregating -= aggregate ? 1 : 0;
+        Term.Kind termKind = aggregate ? Term.Kind.AGGREGATE : Term.Kind.CALL;
+        if ((kind == FunctionKind.CLOCK || kind == FunctionKind.SESSION)
+                && arguments.stream().allMatch(Term::isConstant)) {
+            termKind = Term.Kind.STAMP;
+        }
+        return Term.of(termKind, name(call), arguments, own, call);
+    }
+
+    private static String name(Expr.Call call) {
+        return call.name() + (call.distinct() ? " distinct" : "") + (call.ignoreNulls() ? " ignoring nulls" : "");
+    }
+
+    /** The arguments, then the order and the filter if there are any. */
+    private List<Term> arguments(Expr.Call call) {
+        boolean countsRows = call.name().equals("count")
+                && !call.distinct()
+                && call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Expr.Star star
+                && star.qualifier().isEmpty();
+        List<Term> arguments = bindAll(countsRows ? List.of() : call.arguments());
+        call.orderBy().ifPresent(order -> arguments.add(bind(order)));
+        call.filter().ifPresent(filter -> arguments.add(bind(filter)));
+        return arguments;
+    }
+
+    private Term window(Expr.Call call, Window over, Needs own) {
+        List<Expr> partition = new ArrayList<>();
+        List<OrderBy.Item> order = new ArrayList<>();
+        Optional<Window.Frame> frame = Optional.empty();
+        int extended = 0;
+        for (Window window = over; window != null && extended++ <= windows.size(); window = base(window)) {
+            partition.addAll(window.partitionBy());
+            window.orderBy().ifPresent(by -> order.addAll(by.items()));
+            frame = frame.or(window::frame);
+        }
+        call.orderBy().ifPresent(within -> order.addAll(within.items()));
+        List<Term> arguments = arguments(call);
+        frame.ifPresent(bounds -> arguments.addAll(bindAll(bounds.distances())));
+        String name = name(call) + frame.map(TermBinder::frameName).orElse("");
+        return Term.of(
+                Term.Kind.WINDOW,
+                name,
+                List.of(Term.call("", arguments), Term.call("", bindAll(partition)), Term.call("", bindAll(order))),
+                own,
+                call);
+    }
+
+    private static String frameName(Window.Frame frame) {
+        boolean whole =
+                frame.from() == Window.Bound.UNBOUNDED_PRECEDING && frame.to() == Window.Bound.UNBOUNDED_FOLLOWING;
+        return " " + frame.from() + " " + frame.to()
+                + (frame.unit() == Window.Unit.ROWS && !whole ? WindowCall.ROW_FRAME : " " + frame.unit());
+    }
+
+    private @Nullable Window base(Window window) {
+        if (window.base().isEmpty()) {
+            return null;
+        }
+        String name = binder.fold(window.base().get());
+        return windows.stream()
+                .filter(definition -> binder.fold(definition.name()).equals(name))
+                .findFirst()
+                .orElseThrow(() -> binder.notUnderstood(window, "the window is not defined"))
+                .window();
+    }
+}

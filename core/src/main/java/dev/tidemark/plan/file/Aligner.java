@@ -1,0 +1,116 @@
+package dev.tidemark.plan.file;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds one way in which a file's pieces can have rendered as the compiled SQL. */
+final class Aligner {
+    private static final int MAX_TRIES = 3_000_000;
+
+    /** A piece rendered as the squeezed SQL between two positions. */
+    record Match(int piece, int from, int to) {}
+
+    /** A parent's name in the squeezed SQL. */
+    record Mention(int to, String nodeName) {}
+
+    private record Trail(Match match, @Nullable Trail before) {}
+
+    /** At a tag, {@code from} is where what it renders began. */
+    private record State(
+            int step, int from, int position, @Nullable Trail trail) {}
+
+    private final List<Piece> pieces;
+    private final List<Program.Step> steps;
+    private final Squeezed sql;
+    private final Map<Integer, Mention> mentions;
+    private final Deque<State> open = new ArrayDeque<>();
+
+    Aligner(String file, List<Piece> pieces, Squeezed sql, Map<Integer, Mention> mentions) {
+        this.pieces = pieces;
+        this.steps = Program.of(file, pieces);
+        this.sql = sql;
+        this.mentions = mentions;
+    }
+
+    /** The matches in order; empty when there is no way. */
+    List<Match> align() {
+        Map<Integer, BitSet> tried = new HashMap<>();
+        go(0, 0, null);
+        for (int tries = 0; !open.isEmpty() && tries < MAX_TRIES; tries++) {
+            State state = open.pop();
+            if (state.step == steps.size()) {
+                if (state.position == sql.text().length()) {
+                    return matches(state.trail);
+                }
+                continue;
+            }
+            BitSet positions = tried.computeIfAbsent(state.step, step -> new BitSet());
+            if (!positions.get(state.position)) {
+                positions.set(state.position);
+                advance(state, steps.get(state.step));
+            }
+        }
+        return List.of();
+    }
+
+    private void advance(State state, Program.Step step) {
+        switch (step.action) {
+            case JUMP -> go(step.target, state.position, state.trail);
+            case CHOOSE -> {
+                go(step.target, state.position, state.trail);
+                go(state.step + 1, state.position, state.trail);
+            }
+            case TEXT -> {
+                if (sql.text().startsWith(step.text, state.position)) {
+                    render(state, step, state.position + step.text.length());
+                }
+            }
+            case ANYTHING -> anything(state, step);
+        }
+    }
+
+    /** A tag renders as little as it can, except that a parent's tag renders just that parent's name. */
+    private void anything(State state, Program.Step step) {
+        Piece piece = pieces.get(step.piece);
+        Mention mention = state.from == state.position ? mentions.get(state.position) : null;
+        if (mention != null && piece.namesAParent()) {
+            if (piece.body().contains("'" + mention.nodeName + "'")
+                    || piece.body().contains('"' + mention.nodeName + '"')) {
+                render(state, step, mention.to);
+            }
+            return;
+        }
+        int next = sql.step(state.position);
+        if (next >= 0) {
+            open.push(new State(state.step, state.from, next, state.trail));
+        }
+        render(state, step, state.position);
+        if (mention != null) {
+            render(state, step, mention.to);
+        }
+    }
+
+    private void render(State state, Program.Step step, int to) {
+        go(state.step + 1, to, new Trail(new Match(step.piece, state.from, to), state.trail));
+    }
+
+    private void go(int step, int position, @Nullable Trail trail) {
+        open.push(new State(step, position, position, trail));
+    }
+
+    private static List<Match> matches(@Nullable Trail last) {
+        List<Match> matches = new ArrayList<>();
+        for (Trail trail = last; trail != null; trail = trail.before) {
+            matches.add(trail.match);
+        }
+        Collections.reverse(matches);
+        return matches;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.tidemark.plan.file;
+
+import dev.tidemark.sql.tree.Span;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Puts settings into a model's {@code config} call, the way its author writes them. */
+public final class ConfigEditor {
+    private static final Pattern KEYWORD = Pattern.compile("(\\w+)(\\s*=\\s*).+", Pattern.DOTALL);
+    private static final String INDENT = "    ";
+
+    private final String file;
+    private final Edits edits;
+
+    private ConfigEditor(String file, Edits edits) {
+        this.file = file;
+        this.edits = edits;
+    }
+
+    /** Sets each name to its value, which is Jinja with single quotes. */
+    public static void set(SourceMap map, Edits edits, Map<String, String> settings) {
+        String file = map.file();
+        List<Piece> calls = map.pieces().stream().filter(Piece::isConfig).toList();
+        String call = "{{ config(\n" + INDENT + String.join(",\n" + INDENT, entries(settings, "=")) + "\n) }}";
+        if (calls.isEmpty()) {
+            int start = (int) file.chars()
+                    .takeWhile(character -> Squeezed.isSpace((char) character))
+                    .count();
+            edits.insert(Math.max(file.lastIndexOf('\n', start) + 1, file.startsWith("\uFEFF") ? 1 : 0), call + "\n\n");
+        } else if (calls.size() > 1
+                || isConditional(map.pieces(), calls.get(0))
+                || !new ConfigEditor(file, edits).extend(calls.get(0), settings)) {
+            // Of several calls the last one wins.
+            edits.insert(file.stripTrailing().length(), "\n\n" + call);
+        }
+    }
+
+    private static boolean isConditional(List<Piece> pieces, Piece call) {
+        int depth = 0;
+        for (Piece piece : pieces.subList(0, pieces.indexOf(call))) {
+            depth += piece.kind() != Piece.Kind.STATEMENT
+                    ? 0
+                    : switch (piece.word()) {
+                        case "if", "for", "macro" -> 1;
+                        case "endif", "endfor", "endmacro" -> -1;
+                        default -> 0;
+                    };
+        }
+        return depth > 0;
+    }
+
+    private static List<String> entries(Map<String, String> settings, String equals) {
+        return settings.entrySet().stream()
+                .map(setting -> setting.getKey() + equals + setting.getValue())
+                .toList();
+    }
+
+    /** False, with no edit made, if the call has an argument that is not written as {@code name=value}. */
+    private boolean extend(Piece call, Map<String, String> settings) {
+        int bracket = file.indexOf('(', call.start());
+        List<Span> arguments = Arguments.of(file, bracket);
+        List<Matcher> parts = arguments.stream()
+                .map(argument -> KEYWORD.matcher(argument.in(file)))
+                .toList();
+        if (!parts.stream().allMatch(Matcher::matches)) {
+            return false;
+        }
+        Map<String, String> missing = new LinkedHashMap<>(settings);
+        if (call.body().indexOf('"') >= 0
+                && (call.body().indexOf('\'') < 0
+                        || call.body().indexOf('"') < call.body().indexOf('\''))) {
+            missing.replaceAll(
+                    (name, value) -> value.contains("\"") || value.contains("\\") ? value : value.replace('\'', '"'));
+        }
+        int anchor =
+                Math.max(0, parts.stream().map(part -> part.group(1)).toList().indexOf("materialized"));
+        List<String> written = new ArrayList<>();
+        for (Matcher part : parts) {
+            String value = missing.remove(part.group(1));
+            written.add(value == null ? part.group() : part.group(1) + part.group(2) + value);
+        }
+        List<String> added =
+                entries(missing, parts.isEmpty() || !parts.get(anchor).group(2).equals(" = ") ? "=" : " = ");
+        int close = Arguments.findOutside(file, bracket + 1, ")");
+        if (parts.isEmpty() || file.substring(bracket, close).indexOf('\n') < 0) {
+            written.addAll(parts.isEmpty() || added.toString().startsWith("[materialized") ? 0 : anchor + 1, added);
+            String indent = Edits.indentAt(file, bracket);
+            edits.replace(
+                    bracket + 1,
+                    close,
+                    "\n" + indent + INDENT + String.join(",\n" + indent + INDENT, written) + "\n" + indent);
+            return true;
+        }
+        String separator = ",\n" + columnOf(arguments.get(anchor).start());
+        for (int i = 0; i < arguments.size(); i++) {
+            List<String> here = new ArrayList<>(List.of(written.get(i)));
+            if (i == anchor) {
+                here.addAll(parts.get(i).group(1).equals("materialized") ? 1 : 0, added);
+            }
+            edits.replace(arguments.get(i).start(), arguments.get(i).end(), String.join(separator, here));
+        }
+        return true;
+    }
+
+    /** White space as wide as what stands before the offset on its line. */
+    private String columnOf(int offset) {
+        return file.substring(file.lastIndexOf('\n', offset) + 1, offset).replaceAll("[^\\t]", " ");
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tidemark.plan.file;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Changes to a text, given by offsets in the text as it was. Those at one offset take effect in the order given. */
+public final class Edits {
+    private record Edit(int start, int end, String text) {}
+
+    private final String original;
+    private final List<Edit> edits = new ArrayList<>();
+
+    public Edits(String original) {
+        this.original = original;
+    }
+
+    /** The line end that the text uses. */
+    public String newline() {
+        int first = original.indexOf('\n');
+        return first > 0 && original.charAt(first - 1) == '\r' ? "\r\n" : "\n";
+    }
+
+    public void insert(int offset, String text) {
+        replace(offset, offset, text);
+    }
+
+    /** Replaces a stretch with a text, whose line ends become those of the original. */
+    public void replace(int start, int end, String text) {
+        edits.add(new Edit(start, end, text.replace("\r\n", "\n").replace("\n", newline())));
+        edits.sort(Comparator.comparingInt(Edit::start));
+    }
+
+    public String result() {
+        StringBuilder result = new StringBuilder();
+        int done = 0;
+        for (Edit edit : edits) {
+            result.append(original, done, edit.start).append(edit.text);
+            done = edit.end;
+        }
+        return result.append(original, done, original.length()).toString();
+    }
+
+    /** The line of the original, counted from 1, from which an offset of the result came. */
+    public int originalLine(int offset) {
+        int at = offset;
+        for (Edit edit : edits) {
+            if (edit.start < at) {
+                at = Math.max(edit.start, at - edit.text.length() + edit.end - edit.start);
+            }
+        }
+        return 1
+                + (int) original.chars()
+                        .limit(at)
+                        .filter(character -> character == '\n')
+                        .count();
+    }
+
+    /** The white space that starts the line on which the offset lies. */
+    public static String indentAt(String text, int offset) {
+        int start = text.lastIndexOf('\n', offset - 1) + 1;
+        int end = start;
+        while (end < text.length() && (text.charAt(end) == ' ' || text.charAt(end) == '\t')) {
+            end++;
+        }
+        return text.substring(start, end);
+    }
+
+    /** Where the line on which the offset lies ends, before its line end. */
+    public static int endOfLine(String text, int offset) {
+        int end = text.indexOf('\n', offset);
+        if (end < 0) {
+            return text.length();
+        }
+        return end > offset && text.charAt(end - 1) == '\r' ? end - 1 : end;
+    }
+}

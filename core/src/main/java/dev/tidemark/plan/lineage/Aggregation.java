@@ -1,0 +1,159 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.sql.parse.Functions;
+import dev.tidemark.sql.tree.Expr;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** GROUP BY or DISTINCT. Its columns are the keys and then the aggregates; a row is the same row while its keys are. */
+public final class Aggregation extends Operator {
+    private static final Set<String> ANY_ROW = Set.of("any_value", "first", "last", "first_value", "last_value");
+    private static final Set<String> BEST_ROW = Set.of("max_by", "min_by");
+
+    private final Operator input;
+    private final List<Term> keys;
+    private final List<Term> aggregates;
+    private final Site site;
+
+    private Aggregation(Operator input, List<Term> keys, List<Term> aggregates, Site site, List<Field> fields) {
+        super(fields, rows(input, keys, site), List.of(input));
+        this.input = input;
+        this.keys = keys;
+        this.aggregates = aggregates;
+        this.site = site;
+    }
+
+    public static Aggregation of(Operator input, List<Term> keys, List<Term> aggregates, Site site) {
+        List<Field> fields = new ArrayList<>();
+        for (Term key : keys) {
+            Identifier name = key.isColumn() ? input.fields().get(key.column()).name() : Field.UNNAMED;
+            fields.add(new Field(name, input.lineage(key).withFixed(Needs.NONE)));
+        }
+        aggregates.forEach(aggregate -> fields.add(new Field(Field.UNNAMED, value(input, keys, aggregate, site))));
+        return new Aggregation(input, keys, aggregates, site, fields);
+    }
+
+    public static Aggregation distinct(Operator input, Site site) {
+        return of(input, Term.columns(input.width()), List.of(), site);
+    }
+
+    private static Lineage value(Operator input, List<Term> keys, Term aggregate, Site clause) {
+        Site site = aggregate.source() == null
+                ? clause
+                : new Site(clause.nodeId(), aggregate.source().span());
+        Lineage all = input.lineage(aggregate);
+        if (ANY_ROW.contains(aggregate.name()) && aggregate.arguments().size() == 1) {
+            Lineage picked = input.lineage(aggregate.argument(0));
+            Needs same = Determinism.oneValue(input, keys, aggregate.argument(0), site);
+            return new Lineage(
+                    picked.type(),
+                    picked.origin(),
+                    picked.moment(),
+                    all.hazards().and(same),
+                    picked.fixed(),
+                    picked.notNull(),
+                    all.uses(),
+                    null,
+                    picked.stamp());
+        }
+        Needs hazards = all.hazards();
+        if (BEST_ROW.contains(aggregate.name()) && aggregate.arguments().size() > 1) {
+            List<Term> order = new ArrayList<>(keys);
+            order.add(aggregate.argument(1));
+            hazards = hazards.and(Determinism.noTies(input, order, site));
+        } else if (aggregate.source() instanceof Expr.Call call && Functions.dependsOnRowOrder(call)) {
+            hazards = hazards.and(orderOf(input, keys, aggregate, call, site));
+        }
+        Lineage value = Lineage.computed(
+                all.type(), hazards, Need.obstacle(Reason.ROWS_LEAVE, site).alone(), all.uses());
+        return isLatest(aggregate)
+                ? value.withMoment(input.lineage(aggregate.argument(0)).moment())
+                : value;
+    }
+
+    private static Needs orderOf(Operator input, List<Term> keys, Term aggregate, Expr.Call call, Site site) {
+        if (call.orderBy().isEmpty()) {
+            return Need.obstacle(Reason.CHANCE, site)
+                    .because("its result depends on the order in which rows are read")
+                    .alone();
+        }
+        List<Term> order = new ArrayList<>(keys);
+        aggregate.argument(call.arguments().size()).arguments().forEach(item -> order.add(item.argument(0)));
+        return Determinism.noTies(input, order, site);
+    }
+
+    private static boolean isLatest(Term aggregate) {
+        return aggregate.name().equals("max") && aggregate.arguments().size() == 1;
+    }
+
+    private static Rows rows(Operator input, List<Term> keys, Site site) {
+        Rows rows = input.rows().asGrouped().withStay(keepGroups(input, keys));
+        BitSet varying = new BitSet();
+        for (int i = 0; i < keys.size(); i++) {
+            Lineage key = input.lineage(keys.get(i));
+            if (!key.stamp() && key.literal() == null) {
+                varying.set(i);
+                rows = rows.decidedBy(key);
+            }
+        }
+        List<Key> unique = new ArrayList<>(List.of(new Key(varying, Needs.NONE)));
+        for (Key key : input.rows().keys()) {
+            Projection.copiesOf(key.columns(), keys)
+                    .filter(copies -> !key.isGuessed())
+                    .ifPresent(copies -> unique.add(key.with(copies)));
+        }
+        if (varying.isEmpty() && rows.pace() != Rows.Pace.STATIC) {
+            rows = rows.withFrozen(Need.obstacle(Reason.SCALAR_AGGREGATE, site).alone());
+        }
+        return rows.withKeys(unique);
+    }
+
+    /** What must hold for every row to stay in its group. */
+    private static Needs keepGroups(Operator input, List<Term> keys) {
+        Needs needs = input.rows().stay();
+        for (Term key : keys) {
+            Lineage lineage = input.lineage(key);
+            needs = lineage.stamp() ? needs : needs.and(lineage.fixed());
+        }
+        return needs;
+    }
+
+    public Operator input() {
+        return input;
+    }
+
+    public List<Term> keys() {
+        return keys;
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    @Override
+    List<Watermark> findWatermarks() {
+        List<Watermark> found = new ArrayList<>();
+        for (Watermark mark : input.watermarks()) {
+            Needs regrouped = mark.arrivals().and(rows().stay());
+            List<Needs> changes = new ArrayList<>(Collections.nCopies(keys.size(), Needs.NONE));
+            aggregates.forEach(aggregate -> changes.add(regrouped.and(mark.changes(aggregate))));
+            for (int i = 0; i < width(); i++) {
+                boolean latest = i >= keys.size() && isLatest(aggregates.get(i - keys.size()));
+                if (lineage(i).moment() != null && (latest || i < keys.size())) {
+                    int column = i;
+                    Projection.bucketOf(latest ? aggregates.get(i - keys.size()).argument(0) : keys.get(i), mark)
+                            .ifPresent(bucket -> found.add(new Watermark(column, bucket, latest, regrouped, changes)));
+                }
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.sql.parse.Functions;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The periods to whose start a time can be rounded down, shortest first. */
+public enum Bucket {
+    NONE,
+    SECOND,
+    MINUTE,
+    HOUR,
+    DAY,
+    WEEK,
+    MONTH,
+    QUARTER,
+    YEAR;
+
+    /** The bucket with this name in SQL. */
+    static Optional<Bucket> named(String unit) {
+        String name = Functions.datePart(unit).orElse("");
+        return Arrays.stream(values())
+                .filter(bucket -> bucket != NONE && bucket.unit().equals(name))
+                .findFirst();
+    }
+
+    public String unit() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The longer of the two; empty when it does not hold the shorter whole, as a month does not hold weeks. */
+    public Optional<Bucket> and(Bucket other) {
+        Bucket longer = compareTo(other) >= 0 ? this : other;
+        return longer != WEEK && (this == WEEK || other == WEEK) ? Optional.empty() : Optional.of(longer);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.SafetyRule;
+import dev.tidemark.plan.safety.Site;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** WHERE, HAVING or QUALIFY. */
+public final class Filter extends Operator {
+    private static final Set<String> NEVER_TRUE_OF_NULL = Set.of("=", "<>", "<", "<=", ">", ">=", "is not null");
+    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,9}");
+
+    private final Operator input;
+    private final Term condition;
+    private final Site site;
+
+    private Filter(Operator input, Term condition, Site site) {
+        super(withoutNulls(input.fields(), condition), rows(input, condition), List.of(input));
+        this.input = input;
+        this.condition = condition;
+        this.site = site;
+    }
+
+    /** The filtered input. A condition that keeps the first rows of a window becomes a step of its own. */
+    public static Operator of(Operator input, Term condition, Site site) {
+        Operator cut = input;
+        List<Term> others = new ArrayList<>();
+        for (Term conjunct : condition.conjuncts()) {
+            Optional<Operator> top = topRows(cut, conjunct, site);
+            if (top.isPresent()) {
+                cut = top.get();
+            } else {
+                others.add(conjunct);
+            }
+        }
+        return others.isEmpty() ? cut : new Filter(cut, Term.call("and", others), site);
+    }
+
+    /** The input cut by a condition such as {@code rank = 1} or {@code rank <= 3}, if that is what it is. */
+    static Optional<Operator> topRows(Operator input, Term condition, Site site) {
+        if (condition.kind() != Term.Kind.CALL || condition.arguments().size() != 2) {
+            return Optional.empty();
+        }
+        boolean flipped = condition.is("=") && condition.argument(1).isColumn();
+        Term rank = condition.argument(flipped ? 1 : 0);
+        Term bound = condition.argument(flipped ? 0 : 1);
+        if (!rank.isColumn()
+                || bound.kind() != Term.Kind.LITERAL
+                || !SMALL_NUMBER.matcher(bound.name()).matches()) {
+            return Optional.empty();
+        }
+        int number = Integer.parseInt(bound.name());
+        int limit = switch (condition.name()) {
+            case "=" -> number == 1 ? 1 : 0;
+            case "<=" -> number;
+            case "<" -> number - 1;
+            default -> 0;
+        };
+        return limit < 1 ? Optional.empty() : input.keepingTop(rank.column(), limit, site);
+    }
+
+    /** The fields of rows that passed the condition. */
+    static List<Field> withoutNulls(List<Field> fields, Term condition) {
+        List<Field> passed = new ArrayList<>(fields);
+        for (Term conjunct : condition.conjuncts()) {
+            if (conjunct.kind() == Term.Kind.CALL && NEVER_TRUE_OF_NULL.contains(conjunct.name())) {
+                for (Term operand : conjunct.arguments()) {
+                    if (operand.isColumn()) {
+                        Field field = passed.get(operand.column());
+                        passed.set(operand.column(), field.with(field.lineage().withNotNull(Needs.NONE)));
+                    }
+                }
+            }
+        }
+        return passed;
+    }
+
+    /** The columns that the condition holds to one value. */
+    static BitSet pinned(Term condition) {
+        BitSet pinned = new BitSet();
+        for (Term conjunct : condition.conjuncts()) {
+            for (int side = 0; side < 2 && conjunct.is("="); side++) {
+                if (conjunct.argument(side).isColumn()
+                        && conjunct.argument(1 - side).isConstant()) {
+                    pinned.set(conjunct.argument(side).column());
+                }
+            }
+        }
+        return pinned;
+    }
+
+    private static Rows rows(Operator input, Term condition) {
+        Lineage test = input.lineage(condition);
+        BitSet pinned = pinned(condition);
+        BitSet nulls = new BitSet();
+        condition.conjuncts().stream()
+                .filter(each -> each.is("is null") && each.argument(0).isColumn())
+                .forEach(each -> nulls.or(each.reads()));
+        List<Key> keys = new ArrayList<>();
+        for (Key key : input.rows().keys()) {
+            // A test of several columns counts NULL as a value, while a test of one lets it repeat.
+            BitSet known = key.columns().cardinality() > 1 ? Bits.union(pinned, nulls) : pinned;
+            keys.add(key.with(Bits.minus(key.columns(), known)));
+        }
+        return input.rows()
+                .withKeys(keys)
+                .withStay(input.rows().stay().and(test.fixed().under(SafetyRule.FILTERED_COLUMNS)))
+                .decidedBy(test);
+    }
+
+    public Operator input() {
+        return input;
+    }
+
+    @Override
+    List<Watermark> findWatermarks() {
+        return input.watermarks().stream()
+                .map(mark -> mark.with(mark.arrivals().and(mark.changes(condition)), mark.changes()))
+                .toList();
+    }
+
+    @Override
+    Optional<Operator> keepingTop(int column, int limit, Site top) {
+        return input.keepingTop(column, limit, top).map(cut -> new Filter(cut, condition, site));
+    }
+}

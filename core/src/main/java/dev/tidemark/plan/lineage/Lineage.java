@@ -1,0 +1,59 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.plan.safety.Needs;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a column's values.
+ *
+ * @param origin the column that it is a plain copy of
+ * @param hazards what must hold for the same inputs to give the same value
+ * @param fixed what must hold for a row to keep its value from run to run
+ * @param notNull what must hold for it never to be NULL; {@code null} when SQL and tests say nothing
+ * @param uses the slots of the scanned columns that it is computed from
+ * @param literal its text, where it is the same literal in every row
+ * @param stamp whether it only tells when or by whom the row was built
+ */
+public record Lineage(
+        DataType type,
+        @Nullable Origin origin,
+        @Nullable Moment moment,
+        Needs hazards,
+        Needs fixed,
+        @Nullable Needs notNull,
+        BitSet uses,
+        @Nullable String literal,
+        boolean stamp) {
+
+    /** A value of which only its dependencies are known. */
+    public static Lineage computed(DataType type, Needs hazards, Needs fixed, BitSet uses) {
+        return new Lineage(type, null, null, hazards, fixed, null, uses, null, false);
+    }
+
+    public Lineage withType(DataType other) {
+        return new Lineage(other, origin, moment, hazards, fixed, notNull, uses, literal, stamp);
+    }
+
+    public Lineage withFixed(Needs needs) {
+        return new Lineage(type, origin, moment, hazards, needs, notNull, uses, literal, stamp);
+    }
+
+    public Lineage withNotNull(@Nullable Needs needs) {
+        return new Lineage(type, origin, moment, hazards, fixed, needs, uses, literal, stamp);
+    }
+
+    Lineage withMoment(@Nullable Moment other) {
+        return new Lineage(type, origin, other, hazards, fixed, notNull, uses, literal, stamp);
+    }
+
+    /** As another model sees it. What the parent's lookups need comes with its watermarks instead. */
+    Lineage scannedAt(int slot) {
+        return new Lineage(type, origin, moment, hazards.unsteady(), fixed, notNull, Bits.of(slot), literal, stamp);
+    }
+
+    /** As an outer join gives it, which may have found no row. */
+    Lineage padded(Needs fixedNow, Needs nulls) {
+        return new Lineage(type, origin, moment, hazards, fixedNow, nulls, uses, null, stamp);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Site;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A step of a query, and the relation that it gives. A CTE that is read twice is one operator with two readers. */
+public abstract sealed class Operator
+        permits Scan, Constants, Projection, Filter, Join, Aggregation, Windowing, TopRows, Union, Expansion, Barrier {
+    private final List<Field> fields;
+    private final Rows rows;
+    private final int depth;
+    private @Nullable List<Watermark> watermarks;
+
+    Operator(List<Field> fields, Rows rows, List<Operator> inputs) {
+        this.fields = fields;
+        this.rows = rows;
+        int below = 0;
+        for (Operator input : inputs) {
+            below = Math.max(below, input.depth);
+        }
+        depth = below + 1;
+    }
+
+    public final List<Field> fields() {
+        return fields;
+    }
+
+    public final int width() {
+        return fields.size();
+    }
+
+    public final Lineage lineage(int column) {
+        return fields.get(column).lineage();
+    }
+
+    /** What is known of the term's value over these rows. */
+    public final Lineage lineage(Term term) {
+        return TermLineage.of(term, this);
+    }
+
+    public final Rows rows() {
+        return rows;
+    }
+
+    /** The length of the longest path to a scan. */
+    public final int depth() {
+        return depth;
+    }
+
+    /** What must hold for a row to keep its values in these columns. */
+    public final Needs fixed(BitSet columns) {
+        return Bits.gather(columns, column -> lineage(column).fixed());
+    }
+
+    /** The columns by which a reader could find this relation's changes. */
+    public final List<Watermark> watermarks() {
+        if (watermarks == null) {
+            List<Watermark> found = findWatermarks();
+            watermarks = found.size() > Watermark.MOST ? List.copyOf(found.subList(0, Watermark.MOST)) : found;
+        }
+        return watermarks;
+    }
+
+    abstract List<Watermark> findWatermarks();
+
+    /**
+     * This relation cut to the rows whose rank in the column is at most the limit; empty unless the column is a rank that
+     * a window below gives to these very rows.
+     */
+    Optional<Operator> keepingTop(int column, int limit, Site site) {
+        return Optional.empty();
+    }
+}

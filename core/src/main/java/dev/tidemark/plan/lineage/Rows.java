@@ -1,0 +1,74 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.plan.safety.Needs;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * What is known of a relation's rows as a whole.
+ *
+ * @param stay what must hold for no row to leave from one run to the next
+ * @param hazards what must hold for the same inputs to give the same rows
+ * @param frozen what must hold for the relation to serve as a lookup, which never changes at all
+ * @param uses the slots of the scanned columns that decide which rows there are
+ * @param scans the numbers of the scans below it
+ * @param grouped whether some rows stand for several of an input's
+ */
+public record Rows(
+        List<Key> keys,
+        Needs stay,
+        Needs hazards,
+        Needs frozen,
+        BitSet uses,
+        BitSet scans,
+        Pace pace,
+        boolean grouped) {
+
+    /** How the inputs behind a relation are loaded, slowest first. */
+    public enum Pace {
+        /** They are literals or seeds. */
+        STATIC,
+        /** None has a column that can be a watermark. */
+        UNTIMED,
+        TIMED;
+
+        Pace or(Pace other) {
+            return compareTo(other) >= 0 ? this : other;
+        }
+    }
+
+    public Rows withKeys(List<Key> others) {
+        return new Rows(Key.best(others), stay, hazards, frozen, uses, scans, pace, grouped);
+    }
+
+    Rows withStay(Needs needs) {
+        return new Rows(keys, needs, hazards, frozen, uses, scans, pace, grouped);
+    }
+
+    Rows withFrozen(Needs needs) {
+        return new Rows(keys, stay, hazards, needs, uses, scans, pace, grouped);
+    }
+
+    Rows asGrouped() {
+        return new Rows(keys, stay, hazards, frozen, uses, scans, pace, true);
+    }
+
+    /** These rows, where the value also decides which of them there are. */
+    Rows decidedBy(Lineage value) {
+        return new Rows(
+                keys, stay, hazards.and(value.hazards()), frozen, Bits.union(uses, value.uses()), scans, pace, grouped);
+    }
+
+    /** Rows made from these and the others, with no key as yet. */
+    Rows and(Rows others) {
+        return new Rows(
+                List.of(),
+                stay.and(others.stay),
+                hazards.and(others.hazards),
+                frozen.and(others.frozen),
+                Bits.union(uses, others.uses),
+                Bits.union(scans, others.scans),
+                pace.or(others.pace),
+                grouped || others.grouped);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.plan.safety.Site;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** One mention of a parent in a model's SQL. */
+public final class Scan extends Operator {
+    private final String nodeId;
+    private final Summary summary;
+    private final Site site;
+    private final int number;
+    private final int firstSlot;
+
+    /** Each column of each scan in a model has a slot, and this one's begin at {@code firstSlot}. */
+    public Scan(String nodeId, Summary summary, Site site, int number, int firstSlot) {
+        super(fields(summary, firstSlot), rows(summary.rows(), number), List.of());
+        this.nodeId = nodeId;
+        this.summary = summary;
+        this.site = site;
+        this.number = number;
+        this.firstSlot = firstSlot;
+    }
+
+    private static List<Field> fields(Summary summary, int firstSlot) {
+        List<Field> fields = new ArrayList<>(summary.fields().size());
+        for (Field field : summary.fields()) {
+            fields.add(field.with(field.lineage().scannedAt(firstSlot + fields.size())));
+        }
+        return fields;
+    }
+
+    private static Rows rows(Rows parent, int number) {
+        return new Rows(
+                parent.keys(),
+                parent.stay(),
+                parent.hazards().unsteady(),
+                parent.frozen(),
+                new BitSet(),
+                Bits.of(number),
+                parent.pace(),
+                parent.grouped());
+    }
+
+    public String nodeId() {
+        return nodeId;
+    }
+
+    public Summary summary() {
+        return summary;
+    }
+
+    /** Where the parent's name stands. */
+    public Site site() {
+        return site;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    /** Its columns among the slots. */
+    public BitSet columnsIn(BitSet slots) {
+        return slots.get(firstSlot, firstSlot + width());
+    }
+
+    @Override
+    List<Watermark> findWatermarks() {
+        return summary.watermarks();
+    }
+}

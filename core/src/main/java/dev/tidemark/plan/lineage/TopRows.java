@@ -1,0 +1,97 @@
+package dev.tidemark.plan.lineage;
+
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.SafetyRule;
+import dev.tidemark.plan.safety.Site;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * The first rows of each partition of a window. Where that is one row, it counts as the same row for as long as the
+ * partition lasts, whichever of the input's rows wins.
+ */
+public final class TopRows extends Operator {
+    private final Windowing input;
+    private final int rank;
+    private final boolean single;
+
+    TopRows(Windowing input, int rank, int limit, Site site) {
+        this(
+                input,
+                rank,
+                limit == 1 && call(input, rank).numbersRows(),
+                Need.obstacle(Reason.ROWS_LEAVE, site).alone().under(SafetyRule.REPLACED_ROWS));
+    }
+
+    private TopRows(Windowing input, int rank, boolean single, Needs displaced) {
+        super(
+                single ? winners(input, rank, displaced) : input.fields(),
+                rows(input, rank, single, displaced),
+                List.of(input));
+        this.input = input;
+        this.rank = rank;
+        this.single = single;
+    }
+
+    private static WindowCall call(Windowing input, int rank) {
+        return input.calls().get(rank - input.input().width());
+    }
+
+    private static List<Field> winners(Windowing input, int rank, Needs displaced) {
+        BitSet partition = call(input, rank).partition();
+        List<Field> fields = new ArrayList<>();
+        for (Field field : input.fields()) {
+            boolean kept = fields.size() == rank
+                    || partition.get(fields.size())
+                    || field.lineage().literal() != null;
+            fields.add(field.with(field.lineage().withFixed(kept ? Needs.NONE : displaced)));
+        }
+        return fields;
+    }
+
+    private static Rows rows(Windowing input, int rank, boolean single, Needs displaced) {
+        WindowCall call = call(input, rank);
+        List<Key> keys = new ArrayList<>(input.rows().keys());
+        if (single) {
+            keys.add(0, new Key(call.partition(), Needs.NONE));
+        }
+        Needs stay = input.keepPartitions(call);
+        return input.rows()
+                .withKeys(keys)
+                .withStay(single ? stay : stay.and(displaced))
+                .decidedBy(input.lineage(rank))
+                .asGrouped();
+    }
+
+    /** The columns of which every value keeps at least one row. */
+    public BitSet partition() {
+        return call(input, rank).partition();
+    }
+
+    public Operator input() {
+        return input;
+    }
+
+    @Override
+    List<Watermark> findWatermarks() {
+        WindowCall call = call(input, rank);
+        BitSet order = Term.reads(call.order());
+        List<Watermark> found = new ArrayList<>();
+        for (Watermark mark : input.watermarks()) {
+            // A new winner is recent if the latest row wins, or else if only a new row can win.
+            boolean latestWins =
+                    call.putsLatestFirst(mark.column()) || call.partition().get(mark.column());
+            Needs wins = mark.arrivals()
+                    .and(input.keepPartitions(call))
+                    .and(single && latestWins ? mark.changes(order) : input.fixed(order));
+            List<Needs> changes = new ArrayList<>();
+            mark.changes()
+                    .forEach(change -> changes.add(single && changes.size() == rank ? Needs.NONE : change.and(wins)));
+            found.add(new Watermark(mark.column(), mark.bucket(), mark.findsChanges() || latestWins, wins, changes));
+        }
+        return found;
+    }
+}

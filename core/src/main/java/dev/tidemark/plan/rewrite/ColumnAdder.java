@@ -1,0 +1,226 @@
+package dev.tidemark.plan.rewrite;
+
+import dev.tidemark.internal.Jinja;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.bind.BoundModel;
+import dev.tidemark.plan.bind.Reading;
+import dev.tidemark.plan.file.Edits;
+import dev.tidemark.plan.file.SourceMap;
+import dev.tidemark.plan.lineage.Operator;
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.plan.shape.Conversion;
+import dev.tidemark.plan.shape.Cut;
+import dev.tidemark.plan.upstream.ModelReader;
+import dev.tidemark.plan.upstream.Setting;
+import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.sql.tree.Name;
+import dev.tidemark.sql.tree.Select;
+import dev.tidemark.sql.tree.Span;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Adds one column to a model's result, in its file and in its compiled SQL alike. */
+public final class ColumnAdder {
+    private final Setting setting;
+    private final BoundModel model;
+    private final SourceMap map;
+    private final Edits file;
+    private final Edits sql;
+
+    public ColumnAdder(Setting setting, BoundModel model, SourceMap map) {
+        this.setting = setting;
+        this.model = model;
+        this.map = map;
+        file = new Edits(map.file());
+        sql = new Edits(model.sql());
+    }
+
+    /**
+     * The model with the column that the conversion lacks. It is bound again, so that nothing rests on this edit being
+     * right.
+     *
+     * @throws Unplannable if it cannot be added
+     */
+    public Draft add(ModelReader reader, Conversion conversion) {
+        Identifier name = conversion.missing().orElseThrow() == Conversion.Missing.KEY
+                ? addKey(conversion.replaceBy())
+                : addWatermark(conversion.slice().reach().driving().get(0));
+        BoundModel wider = reader.read(model.node(), file.result(), sql.result(), List.of());
+        List<String> names = new ArrayList<>(folded(wider.root()).toList());
+        if (!names.remove(setting.names().fold(name))
+                || !names.equals(folded(model.root()).toList())
+                || names.contains(setting.names().fold(name))) {
+            throw cannot();
+        }
+        return new Draft(wider, file.result(), file, List.of(name));
+    }
+
+    private Stream<String> folded(Operator operator) {
+        return operator.fields().stream().map(field -> setting.names().fold(field.name()));
+    }
+
+    /** Carries the column from its scan through each select on the way to the result. */
+    private Identifier addWatermark(Cut cut) {
+        Identifier name = cut.scan()
+                .fields()
+                .get(Objects.requireNonNull(cut.watermark()).column())
+                .name();
+        Reading reading = Objects.requireNonNull(model.readings().get(cut.scan()));
+        while (true) {
+            Select select = reading.select();
+            if (select.distinct()) {
+                throw cannot();
+            }
+            name = carry(reading, name, cut.scan());
+            if (select.span().equals(model.query().body().span())) {
+                return name;
+            }
+            List<Reading> readers = model.readers().getOrDefault(select.span(), List.of());
+            if (readers.size() != 1) {
+                throw cannot();
+            }
+            reading = readers.get(0);
+        }
+    }
+
+    /** The name under which the select gives the column, which it is made to give if it does not. */
+    private Identifier carry(Reading reading, Identifier column, Scan scan) {
+        Select select = reading.select();
+        boolean grouped = select.groupBy().isPresent();
+        for (Select.Item item : grouped ? List.<Select.Item>of() : select.items()) {
+            if (item.expr() instanceof Expr.Star star
+                    && isOf(reading, star.qualifier())
+                    && star.exclude().stream().noneMatch(excluded -> same(excluded.name(), column))) {
+                return column;
+            }
+            if (item.expr() instanceof Expr.Column copy
+                    && same(copy.name(), column)
+                    && isOf(reading, copy.parts().subList(0, copy.parts().size() - 1))) {
+                return item.alias().map(Name::identifier).orElse(column);
+            }
+        }
+        String value = reading.qualifier()
+                        .filter(any -> !reading.isAlone())
+                        .map(qualifier -> sql(qualifier.identifier()) + ".")
+                        .orElse("")
+                + sql(column);
+        if (grouped) {
+            Identifier name = column.text().startsWith("max_") ? column : unused("max_" + Setting.lowerCase(column));
+            append(select, "max(" + value + ") as " + sql(name));
+            return name;
+        }
+        boolean taken = model.scans().stream()
+                        .filter(other -> !other.equals(scan))
+                        .flatMap(this::folded)
+                        .anyMatch(setting.names().fold(column)::equals)
+                || folded(model.root()).anyMatch(setting.names().fold(column)::equals);
+        Identifier name = taken ? unused("source_" + Setting.lowerCase(column)) : column;
+        append(select, taken ? value + " as " + sql(name) : value);
+        return name;
+    }
+
+    private boolean isOf(Reading reading, List<Name> qualifier) {
+        return qualifier.isEmpty()
+                || reading.qualifier()
+                        .filter(own -> same(qualifier.get(qualifier.size() - 1), own.identifier()))
+                        .isPresent();
+    }
+
+    private boolean same(Name name, Identifier other) {
+        return setting.names().fold(name.identifier()).equals(setting.names().fold(other));
+    }
+
+    /** A hash of the key's columns, in which NULL is a value like any other. */
+    private Identifier addKey(BitSet key) {
+        if (!(model.query().body() instanceof Select select)) {
+            throw cannot();
+        }
+        List<String> parts = new ArrayList<>();
+        key.stream()
+                .mapToObj(column -> model.root().fields().get(column).name())
+                .forEach(name -> parts.add("coalesce(cast(" + valueOf(select, name) + " as string), '<null>')"));
+        Identifier name = unused("row_key");
+        append(select, "md5(" + String.join(" || '|' || ", parts) + ") as " + sql(name));
+        return name;
+    }
+
+    private String valueOf(Select select, Identifier output) {
+        for (Select.Item item : select.items()) {
+            if (item.alias()
+                    .or(() -> item.expr() instanceof Expr.Column column ? Optional.of(column.name()) : Optional.empty())
+                    .filter(name -> same(name, output))
+                    .isPresent()) {
+                new Spelling.Template(setting, model, map).checkCopy(item.expr().span());
+                return item.expr().span().in(model.sql());
+            }
+        }
+        return sql(output);
+    }
+
+    private Identifier unused(String wanted) {
+        String text = model.sql().toLowerCase(Locale.ROOT);
+        String name = wanted;
+        for (int number = 2; text.contains(name) || isScanned(name); number++) {
+            name = wanted + "_" + number;
+        }
+        return Identifier.plain(name);
+    }
+
+    private boolean isScanned(String name) {
+        return model.scans().stream()
+                .flatMap(this::folded)
+                .anyMatch(setting.names().fold(Identifier.plain(name))::equals);
+    }
+
+    private String sql(Identifier name) {
+        return setting.dialect().sql(setting.names().normalize(name));
+    }
+
+    private void append(Select select, String item) {
+        Span last = select.items().get(select.items().size() - 1).span();
+        int from = select.from().orElseThrow(this::cannot).span().start();
+        SourceMap.Place keyword =
+                map.before(from).filter(place -> place.renderings() == 1).orElseThrow(this::cannot);
+        Optional<SourceMap.Place> end = map.after(last.end()).filter(place -> map.areInOneBranch(place, keyword));
+        sql.insert(last.end(), ", " + item);
+        String text = map.file();
+        String between = model.sql().substring(last.end(), from).strip();
+        if (end.isEmpty()) {
+            // The last item is written by a loop or a branch, so the new one goes just before FROM.
+            file.insert(
+                    keyword.offset(),
+                    "    " + (between.startsWith(",") ? "" : ", ") + Jinja.verbatim(item) + "\n"
+                            + Edits.indentAt(text, keyword.offset()));
+            return;
+        }
+        int offset = end.get().offset();
+        int start = map.near(last.start()).orElse(offset);
+        String before = text.substring(text.lastIndexOf('\n', start) + 1, start).strip();
+        int endOfLine = Edits.endOfLine(text, offset);
+        String rest = text.substring(offset, endOfLine).strip();
+        if ((before.isEmpty() || before.equals(","))
+                && (rest.isEmpty() || (rest.startsWith("--") && !rest.contains("{")))
+                && !between.startsWith(",")) {
+            file.insert(offset, before.isEmpty() ? "," : "");
+            file.insert(
+                    endOfLine,
+                    "\n" + Edits.indentAt(text, start) + (before.isEmpty() ? "" : ", ") + Jinja.verbatim(item));
+        } else {
+            file.insert(offset, (before.isEmpty() ? ",\n" + Edits.indentAt(text, start) : ", ") + Jinja.verbatim(item));
+        }
+    }
+
+    private Unplannable cannot() {
+        return new Unplannable(
+                Reason.CANNOT_EDIT,
+                model.node().uniqueId(),
+                "the conversion needs one more output column, and there is no plain way to add it");
+    }
+}

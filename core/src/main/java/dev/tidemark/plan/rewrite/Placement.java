@@ -1,0 +1,102 @@
+package dev.tidemark.plan.rewrite;
+
+import dev.tidemark.plan.bind.Reading;
+import dev.tidemark.plan.file.SourceMap;
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.SafetyRule;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.sql.tree.Select;
+import dev.tidemark.sql.tree.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * Where a scan's filter goes in one text: into the WHERE of its select, or else into a subquery around its name.
+ *
+ * @param end where the WHERE or the FROM ends, or else the scan's name
+ * @param open where an opening bracket goes: before the existing condition, or before the scan's name
+ * @param anchor a place on the line whose indentation the filter takes
+ */
+record Placement(Kind kind, int end, OptionalInt open, int anchor) {
+    /** The ways to add a filter. */
+    enum Kind {
+        NEW_WHERE,
+        MORE_WHERE,
+        SUBQUERY
+    }
+
+    /** The same way in both texts, so that the two edits are one. */
+    record Pair(Placement file, Placement sql, int renderings) {}
+
+    /**
+     * Finds the place for the scan's filter.
+     *
+     * @throws Unplannable if the file does not name the scan's table
+     */
+    static Pair find(Scan scan, Reading reading, SourceMap map) {
+        Span name = scan.site().span();
+        Optional<SourceMap.Place> start = map.before(name.start());
+        Optional<SourceMap.Place> end = map.after(name.end());
+        if (start.isEmpty() || end.isEmpty() || !map.areInOneBranch(start.get(), end.get())) {
+            throw map.isAligned()
+                    ? new Unplannable(
+                            Reason.INPUT_IN_MACRO,
+                            scan.site(),
+                            "a macro writes the query that reads this input, so no filter can be put on it")
+                    : new Unplannable(
+                            Reason.CANNOT_EDIT,
+                            scan.site().nodeId(),
+                            "the compiled SQL does not follow the text of the file");
+        }
+        if (map.hasUnrenderedTwin(start.get())) {
+            throw new Unplannable(
+                    Reason.CANNOT_EDIT, scan.site(), "a Jinja branch that was not taken reads this input too");
+        }
+        int offset = start.get().offset();
+        return inWhere(reading, map, start.get())
+                .orElseGet(() -> new Pair(
+                        new Placement(Kind.SUBQUERY, end.get().offset(), OptionalInt.of(offset), offset),
+                        new Placement(Kind.SUBQUERY, name.end(), OptionalInt.of(name.start()), name.start()),
+                        start.get().renderings()));
+    }
+
+    private static Optional<Pair> inWhere(Reading reading, SourceMap map, SourceMap.Place name) {
+        Optional<Select.Condition> where = reading.select().where();
+        Span clause = where.map(Select.Condition::span)
+                .orElse(reading.select().from().orElseThrow().span());
+        Optional<SourceMap.Place> end =
+                map.after(clause.end()).filter(place -> map.areInOneBranch(name, place) && map.endsClause(place));
+        Optional<SourceMap.Place> keyword = map.before(clause.start());
+        if (!reading.filterable() || end.isEmpty() || keyword.isEmpty()) {
+            return Optional.empty();
+        }
+        OptionalInt fileBracket = OptionalInt.empty();
+        OptionalInt sqlBracket = OptionalInt.empty();
+        if (where.isPresent() && needsBrackets(where.get().expr(), map) && SafetyRule.BRACKETS.applies()) {
+            sqlBracket = OptionalInt.of(where.get().expr().span().start());
+            Optional<SourceMap.Place> condition = map.before(sqlBracket.getAsInt());
+            if (condition.isEmpty()) {
+                return Optional.empty();
+            }
+            fileBracket = OptionalInt.of(condition.get().offset());
+        }
+        Kind kind = where.isPresent() ? Kind.MORE_WHERE : Kind.NEW_WHERE;
+        return Optional.of(new Pair(
+                new Placement(
+                        kind, end.get().offset(), fileBracket, keyword.get().offset()),
+                new Placement(kind, clause.end(), sqlBracket, clause.start()),
+                name.renderings()));
+    }
+
+    /** An OR binds less tightly than the AND that follows, and a tag that writes a whole condition may write one. */
+    private static boolean needsBrackets(Expr condition, SourceMap map) {
+        List<Expr> conjuncts = condition instanceof Expr.And and ? and.operands() : List.of(condition);
+        return condition instanceof Expr.Or
+                || conjuncts.stream()
+                        .anyMatch(each -> !(each instanceof Expr.Bracketed)
+                                && map.renderedBy(tag -> true).stream().anyMatch(span -> span.contains(each.span())));
+    }
+}

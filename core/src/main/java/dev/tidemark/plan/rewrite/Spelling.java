@@ -1,0 +1,116 @@
+package dev.tidemark.plan.rewrite;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.internal.Jinja;
+import dev.tidemark.plan.bind.BoundModel;
+import dev.tidemark.plan.file.Piece;
+import dev.tidemark.plan.file.SourceMap;
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.plan.upstream.Setting;
+import dev.tidemark.sql.tree.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How relations and names are written: in a model's file, or in its compiled SQL. */
+interface Spelling {
+    /** The model's own table. */
+    String self();
+
+    /** The scan's table, for a subquery that is placed at {@code site}. */
+    String table(Scan scan, Scan site);
+
+    /** Text that must come out as exactly this SQL. */
+    String verbatim(String sql);
+
+    /** The lines, of which those that are only for incremental runs are marked so. */
+    List<String> incremental(List<String> lines);
+
+    /** Checks that a stretch of the compiled SQL can be copied. */
+    void checkCopy(Span span);
+
+    /** For the SQL of an incremental run. */
+    record Compiled(BoundModel model, String self) implements Spelling {
+        @Override
+        public String table(Scan scan, Scan site) {
+            return scan.site().span().in(model.sql());
+        }
+
+        @Override
+        public String verbatim(String sql) {
+            return sql;
+        }
+
+        @Override
+        public List<String> incremental(List<String> lines) {
+            return lines;
+        }
+
+        @Override
+        public void checkCopy(Span span) {}
+    }
+
+    /** For the model's file. */
+    record Template(Setting setting, BoundModel model, SourceMap map) implements Spelling {
+        @Override
+        public String self() {
+            return "{{ this }}";
+        }
+
+        /** The author's own tag, unless it may use a variable that is not set at the other place. */
+        @Override
+        public String table(Scan scan, Scan site) {
+            Optional<SourceMap.Place> start = map.before(scan.site().span().start());
+            Optional<SourceMap.Place> end = map.after(scan.site().span().end());
+            if (start.isPresent() && end.isPresent()) {
+                Piece piece = map.pieces().get(start.get().piece());
+                boolean portable = piece.kind() == Piece.Kind.TEXT
+                        || piece.namesAParent()
+                        || piece.body().matches("var\\(\\s*['\"][^'\"]*['\"]\\s*\\)");
+                if (scan.equals(site)
+                        || (portable && start.get().piece() == end.get().piece())) {
+                    return piece.kind() == Piece.Kind.EXPRESSION
+                                    && start.get().piece() == end.get().piece()
+                            ? "{{ " + piece.body() + " }}"
+                            : map.file()
+                                    .substring(start.get().offset(), end.get().offset());
+                }
+            }
+            DbtNode node = setting.node(scan.nodeId());
+            String name = Jinja.string(node.name());
+            return "{{ "
+                    + node.sourceName()
+                            .map(source -> "source(" + Jinja.string(source) + ", " + name + ")")
+                            .orElseGet(() -> "ref(" + name
+                                    + node.version()
+                                            .map(version -> ", v=" + Jinja.string(version))
+                                            .orElse("") + ")")
+                    + " }}";
+        }
+
+        @Override
+        public String verbatim(String sql) {
+            return Jinja.verbatim(sql);
+        }
+
+        @Override
+        public List<String> incremental(List<String> lines) {
+            return Stream.of(List.of("{% if is_incremental() %}"), lines, List.of("{% endif %}"))
+                    .flatMap(List::stream)
+                    .toList();
+        }
+
+        @Override
+        public void checkCopy(Span span) {
+            if (!map.isWrittenOut(span)) {
+                throw new Unplannable(
+                        Reason.CANNOT_EDIT,
+                        new Site(model.node().uniqueId(), span),
+                        "the filter would have to repeat an expression that Jinja writes");
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+package dev.tidemark.plan.safety;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * All that must hold for some claim about a relation to be true. Immutable, and shared wherever adding to it adds
+ * nothing, which keeps long chains of models cheap.
+ */
+public final class Needs implements Iterable<Need> {
+    public static final Needs NONE = new Needs(List.of());
+
+    /** No one would read a longer list, and keeping it would make a chain of models cost its length squared. */
+    public static final int MAX_ASSUMPTIONS = 120;
+
+    private static final int MAX_OBSTACLES = 6;
+
+    private final List<Need> items;
+    private final int[] hashes;
+    private final int obstacles;
+
+    private Needs(List<Need> items) {
+        this(items, items.stream().mapToInt(Need::hashCode).toArray());
+    }
+
+    private Needs(List<Need> items, int[] hashes) {
+        this.items = items;
+        this.hashes = hashes;
+        int count = 0;
+        for (Need need : items) {
+            count += need.reason().blocks() ? 1 : 0;
+        }
+        obstacles = count;
+    }
+
+    static Needs of(Need need) {
+        return new Needs(List.of(need), new int[] {need.hashCode()});
+    }
+
+    /** These needs and the others. */
+    public Needs and(Needs others) {
+        if (items.isEmpty()) {
+            return others;
+        }
+        if (others == this || others.items.isEmpty()) {
+            return this;
+        }
+        List<Need> all = null;
+        int[] allHashes = hashes;
+        int blocking = obstacles;
+        for (int i = 0; i < others.hashes.length; i++) {
+            Need need = others.items.get(i);
+            if (contains(need, others.hashes[i]) || (need.reason().blocks() && ++blocking > MAX_OBSTACLES)) {
+                continue;
+            }
+            if (all == null) {
+                all = new ArrayList<>(items);
+                allHashes = Arrays.copyOf(hashes, hashes.length + others.hashes.length);
+            }
+            allHashes[all.size()] = others.hashes[i];
+            all.add(need);
+        }
+        if (all == null) {
+            return this;
+        }
+        if (all.size() > MAX_ASSUMPTIONS) {
+            return tooMany(all);
+        }
+        return all.size() == others.items.size() ? others : new Needs(all, Arrays.copyOf(allHashes, all.size()));
+    }
+
+    public Needs and(Need need) {
+        return and(of(need));
+    }
+
+    private static Needs tooMany(List<Need> all) {
+        List<Need> blocking =
+                all.stream().filter(need -> need.reason().blocks()).toList();
+        return blocking.isEmpty()
+                ? of(Need.obstacle(Reason.PAST_LIMIT, all.get(0).nodeId())
+                        .because("a conversion would rest on more than " + MAX_ASSUMPTIONS + " assumptions"))
+                : new Needs(blocking);
+    }
+
+    private boolean contains(Need need, int hash) {
+        for (int i = 0; i < hashes.length; i++) {
+            if (hashes[i] == hash && items.get(i).equals(need)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public boolean contains(Need need) {
+        return contains(need, need.hashCode());
+    }
+
+    /** These needs, unless they cannot be met. */
+    public Needs orElse(Needs fallback) {
+        return isBlocked() ? fallback : this;
+    }
+
+    /** These needs while the rule is in force. */
+    public Needs under(SafetyRule rule) {
+        return items.isEmpty() || rule.applies() ? this : NONE;
+    }
+
+    public Needs filter(Predicate<Need> keep) {
+        List<Need> kept = new ArrayList<>();
+        for (Need need : items) {
+            if (keep.test(need)) {
+                kept.add(need);
+            }
+        }
+        if (kept.size() == items.size()) {
+            return this;
+        }
+        return kept.isEmpty() ? NONE : new Needs(kept);
+    }
+
+    public Needs map(UnaryOperator<Need> change) {
+        return new Needs(items.stream().map(change).distinct().toList());
+    }
+
+    /** Those that apply even when every input stands still. */
+    public Needs unsteady() {
+        return items.isEmpty() ? this : filter(need -> need.reason().isUnsteady());
+    }
+
+    public boolean has(Reason reason) {
+        for (Need need : items) {
+            if (need.reason() == reason) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public boolean isBlocked() {
+        return obstacles > 0;
+    }
+
+    public boolean isEmpty() {
+        return items.isEmpty();
+    }
+
+    /** Whether they are all base assumptions. */
+    public boolean isBase() {
+        return !isBlocked() && doubt() == 0;
+    }
+
+    /** The weight of the assumptions. */
+    public int doubt() {
+        int sum = 0;
+        for (Need need : items) {
+            sum += need.doubt();
+        }
+        return sum;
+    }
+
+    /** A weight by which any obstacle is worse than all assumptions. */
+    public int weight() {
+        return obstacles * MAX_ASSUMPTIONS * Doubt.CONTRADICTED + doubt();
+    }
+
+    public Stream<Need> stream() {
+        return items.stream();
+    }
+
+    @Override
+    public Iterator<Need> iterator() {
+        return items.iterator();
+    }
+
+    @Override
+    public String toString() {
+        return items.toString();
+    }
+}

@@ -1,0 +1,15 @@
+package dev.tidemark.plan.shape;
+
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.lineage.Term;
+import dev.tidemark.plan.lineage.Watermark;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scan at which a part of the result can be picked.
+ *
+ * @param terms over the scan's columns, the time or the entity by which it is picked
+ * @param watermark what finds the scan's changes; none if it never changes
+ */
+public record Cut(Scan scan, List<Term> terms, @Nullable Watermark watermark) {}

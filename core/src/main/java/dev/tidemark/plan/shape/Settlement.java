@@ -1,0 +1,100 @@
+package dev.tidemark.plan.shape;
+
+import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.upstream.Summaries;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reduces the needs of a whole conversion to a list with no repeats, and finds those that contradict each other. */
+final class Settlement {
+    private static final Set<Reason> ABOUT_CHANGES = EnumSet.of(
+            Reason.NO_DELETES,
+            Reason.NO_DELETES_BETWEEN_REFRESHES,
+            Reason.ROWS_NEVER_CHANGE,
+            Reason.COLUMN_NEVER_CHANGES,
+            Reason.KEY_CONSTANT,
+            Reason.CHANGES_MOVE_WATERMARK);
+
+    private final Summaries summaries;
+    private final Needs all;
+    private final List<String> lookups = new ArrayList<>(2);
+    private final Set<String> driving = new LinkedHashSet<>();
+
+    private Settlement(Summaries summaries, Needs all) {
+        this.summaries = summaries;
+        this.all = all;
+        for (Need need : all) {
+            if (need.reason() == Reason.LOOKUP_NEVER_CHANGES) {
+                lookups.add(need.nodeId());
+            } else if (need.reason() == Reason.ARRIVES_IN_TIME || need.reason() == Reason.ARRIVES_IN_ORDER) {
+                driving.add(need.nodeId());
+            }
+        }
+    }
+
+    static Needs of(Summaries summaries, Needs needs) {
+        return needs.isBlocked()
+                ? needs.filter(need -> need.reason().blocks())
+                : new Settlement(summaries, needs).settle();
+    }
+
+    private Needs settle() {
+        for (String lookup : lookups) {
+            for (String origin : driving) {
+                if (summaries.derivesFrom(lookup, origin)) {
+                    return Need.obstacle(Reason.INPUT_READ_TWICE, origin).alone();
+                }
+            }
+        }
+        Needs kept = all.filter(need -> !isImplied(need));
+        return kept.has(Reason.COLUMN_NEVER_CHANGES) || kept.has(Reason.COLUMN_NOT_NULL)
+                ? kept.map(this::ofAKey)
+                : kept;
+    }
+
+    private boolean isImplied(Need need) {
+        if (ABOUT_CHANGES.contains(need.reason())
+                && lookups.stream().anyMatch(lookup -> summaries.derivesFrom(lookup, need.nodeId()))) {
+            return true;
+        }
+        return switch (need.reason()) {
+            case COLUMN_NEVER_CHANGES, KEY_CONSTANT, CHANGES_MOVE_WATERMARK ->
+                has(Reason.ROWS_NEVER_CHANGE, need.nodeId(), List.of());
+            case COLUMN_NOT_NULL, KEY_NOT_NULL -> has(Reason.WATERMARK_NOT_NULL, need.nodeId(), need.columns());
+            case WATERMARK_NOT_NULL, NO_FUTURE_ROWS ->
+                all.stream()
+                        .anyMatch(other -> other.doubt() > need.doubt()
+                                && other.reason() == need.reason()
+                                && other.nodeId().equals(need.nodeId())
+                                && other.columns().equals(need.columns()));
+            default -> false;
+        };
+    }
+
+    /** Keys are taken to be constant and never NULL, and that goes for a guessed one too. */
+    private Need ofAKey(Need need) {
+        boolean constant = need.reason() == Reason.COLUMN_NEVER_CHANGES;
+        if ((constant || need.reason() == Reason.COLUMN_NOT_NULL)
+                && has(Reason.GUESSED_KEY_UNIQUE, need.nodeId(), need.columns())) {
+            return need.asBase(constant ? Reason.KEY_CONSTANT : Reason.KEY_NOT_NULL);
+        }
+        return need;
+    }
+
+    private boolean has(Reason reason, String nodeId, List<Identifier> columns) {
+        for (Need need : all) {
+            if (need.reason() == reason
+                    && need.nodeId().equals(nodeId)
+                    && need.columns().containsAll(columns)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.tidemark.plan.upstream;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.NodeType;
+import dev.tidemark.model.DmlStats;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.SafetyRule;
+import dev.tidemark.watermark.ColumnRole;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What must be assumed about how the rows of one origin change, given its kind, its columns and its history. */
+final class Changes {
+    private static final Pattern CLOSES_A_VERSION = Pattern.compile(
+            ".*(valid_to|valid_until|effective_to|effective_end)(_at|_date|_ts)?|_fivetran_(end|active)|__end_at|_?(is_current|current_flag|is_current_record)");
+    private static final Pattern OPENS_A_VERSION =
+            Pattern.compile(".*(valid_from|effective_from|effective_start)(_at|_date|_ts)?|_fivetran_start|__start_at");
+
+    private final String nodeId;
+    private final DmlStats dml;
+    private final boolean snapshot;
+    private final boolean versioned;
+    private final boolean recomputed;
+    private final Set<ColumnRole> roles;
+
+    /** {@code recomputed} says that the node is built by SQL in which one row's values can depend on other rows. */
+    Changes(DbtNode node, DmlStats dml, List<Identifier> columns, Set<ColumnRole> roles, boolean recomputed) {
+        nodeId = node.uniqueId();
+        this.dml = dml;
+        this.roles = roles;
+        this.recomputed = recomputed;
+        snapshot = node.type() == NodeType.SNAPSHOT;
+        versioned = snapshot
+                || (!dml.isInsertsOnly()
+                        && columns.stream().anyMatch(Changes::looksClosing)
+                        && columns.stream().anyMatch(Changes::looksOpening));
+    }
+
+    private static boolean looksClosing(Identifier column) {
+        return CLOSES_A_VERSION.matcher(Setting.lowerCase(column)).matches();
+    }
+
+    private static boolean looksOpening(Identifier column) {
+        return OPENS_A_VERSION.matcher(Setting.lowerCase(column)).matches();
+    }
+
+    /** Whether the column is one that changes in type 2 history when a newer version arrives. */
+    boolean closes(Identifier column) {
+        return versioned && looksClosing(column) && SafetyRule.TYPE_2_HISTORY.applies();
+    }
+
+    /** A new version of an old row has the old row's event times. */
+    boolean isRecentOnArrival(Identifier column, ColumnRole role) {
+        if (snapshot) {
+            return Set.of("dbt_updated_at", "dbt_valid_from").contains(Setting.lowerCase(column));
+        }
+        return !versioned || role.followsChanges() || looksOpening(column);
+    }
+
+    Needs stay() {
+        return dml.deletes() == 0
+                ? Need.assume(Reason.NO_DELETES, nodeId, List.of(), Doubt.NONE).alone()
+                : Need.assume(Reason.NO_DELETES_BETWEEN_REFRESHES, nodeId, List.of(), Doubt.MUCH)
+                        .because(seen(dml.deletes(), "delete or replacement", "deletes or replacements"))
+                        .alone();
+    }
+
+    Needs fixed(Identifier column, ColumnRole role) {
+        if (closes(column)) {
+            return closing(column);
+        }
+        if (snapshot || dml.isInsertsOnly() || role.followsChanges() || column.equals(Field.REST)) {
+            return neverChange();
+        }
+        return Need.assume(Reason.COLUMN_NEVER_CHANGES, nodeId, List.of(column), Doubt.SLIGHT)
+                .alone();
+    }
+
+    Needs closing(Identifier column) {
+        return Need.obstacle(Reason.TYPE_2_HISTORY, nodeId)
+                .about(List.of(column))
+                .alone();
+    }
+
+    /** What must hold for a row that changes to get a recent value in the watermark. */
+    Needs foundBy(Identifier watermark, ColumnRole role) {
+        if (snapshot || !role.followsChanges()) {
+            return neverChange().under(SafetyRule.EVENT_TIMES);
+        }
+        Need moves = Need.assume(
+                Reason.CHANGES_MOVE_WATERMARK, nodeId, List.of(watermark), recomputed ? Doubt.SOME : Doubt.NONE);
+        return (recomputed
+                        ? moves.because("Its SQL can recompute a row from other rows, which need not move that column.")
+                        : moves)
+                .alone();
+    }
+
+    private Needs neverChange() {
+        if (snapshot) {
+            return Needs.NONE;
+        }
+        if (dml.updates() > 0) {
+            return Need.obstacle(Reason.UPDATES_WITHOUT_CHANGE_TIME, nodeId)
+                    .because(seen(dml.updates(), "update", "updates"))
+                    .alone();
+        }
+        if (dml.isInsertsOnly()) {
+            return neverChange(Doubt.NONE, "History shows only inserts there.");
+        }
+        if (dml.merges() > 0) {
+            return neverChange(Doubt.CONTRADICTED, seen(dml.merges(), "merge", "merges"));
+        }
+        return roles.contains(ColumnRole.CHANGE_TIME)
+                ? neverChange(Doubt.CONTRADICTED, "It has a change time, which suggests that they do.")
+                : neverChange(Doubt.SOME, "");
+    }
+
+    private Needs neverChange(int doubt, String evidence) {
+        return Need.assume(Reason.ROWS_NEVER_CHANGE, nodeId, List.of(), doubt)
+                .because(evidence)
+                .alone();
+    }
+
+    private static String seen(long count, String one, String several) {
+        return "History shows " + count + " " + (count == 1 ? one : several) + " there.";
+    }
+}

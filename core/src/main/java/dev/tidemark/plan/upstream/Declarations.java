@@ -1,0 +1,162 @@
+package dev.tidemark.plan.upstream;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.NodeType;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.TableProbe;
+import dev.tidemark.plan.lineage.Bits;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Key;
+import dev.tidemark.plan.lineage.Lineage;
+import dev.tidemark.plan.lineage.Origin;
+import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.sql.QuotedNames;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** What a node's tests, constraints and probes say of its columns, added to what is known already. */
+final class Declarations {
+    private final DbtNode node;
+    private final TableProbe probe;
+    private final Setting setting;
+    private final List<Field> fields;
+    private final Map<String, Integer> positions = new HashMap<>();
+
+    Declarations(Setting setting, DbtNode node, List<Field> known) {
+        this.setting = setting;
+        this.node = node;
+        probe = setting.probe(node.uniqueId());
+        fields = new ArrayList<>(known);
+        for (int i = 0; i < fields.size(); i++) {
+            positions.putIfAbsent(Setting.lowerCase(fields.get(i).name()), i);
+        }
+    }
+
+    /** The keys that the project or a probe states. A {@code unique_key} may name a group, except under merge. */
+    static List<List<Identifier>> statedKeys(DbtNode node, TableProbe probe) {
+        List<List<Identifier>> keys = new ArrayList<>(probe.uniqueKeys());
+        keys.addAll(node.declaredKeys());
+        if (node.type() == NodeType.MODEL
+                && node.config().incrementalStrategy().orElse("merge").equals("merge")) {
+            configuredKey(node).ifPresent(keys::add);
+        }
+        return keys;
+    }
+
+    static Optional<List<Identifier>> configuredKey(DbtNode node) {
+        return QuotedNames.columns(node.config().uniqueKey()).filter(key -> !key.isEmpty());
+    }
+
+    /** The derived keys and the stated ones, less any that a probe found to repeat. */
+    List<Key> keys(List<Key> derived) {
+        List<Key> keys = new ArrayList<>(derived);
+        for (List<Identifier> stated : statedKeys(node, probe)) {
+            positions(stated).ifPresent(columns -> keys.add(assumed(Reason.KEY_UNIQUE, columns, Doubt.NONE)));
+        }
+        probe.repeatedKeys()
+                .forEach(repeated -> positions(repeated)
+                        .ifPresent(columns -> keys.removeIf(key -> Bits.within(key.columns(), columns))));
+        return Key.best(keys);
+    }
+
+    Key assumed(Reason reason, BitSet columns, int doubt) {
+        return new Key(
+                columns,
+                Need.assume(
+                                reason,
+                                node.uniqueId(),
+                                columns.stream()
+                                        .mapToObj(column -> fields.get(column).name())
+                                        .toList(),
+                                doubt)
+                        .alone());
+    }
+
+    Optional<BitSet> positions(List<Identifier> names) {
+        BitSet columns = new BitSet();
+        for (Identifier name : names) {
+            Integer position = positions.get(Setting.lowerCase(name));
+            if (position == null) {
+                return Optional.empty();
+            }
+            columns.set(position);
+        }
+        return Optional.of(columns);
+    }
+
+    /**
+     * The fields with their types and what is stated of their NULLs. Where rows are not grouped, a copied column of a
+     * stated key is a key of its origin too, and keys are taken to be constant and never NULL.
+     */
+    List<Field> fields(List<Key> keys, boolean grouped) {
+        for (ColumnInfo column : node.columns()) {
+            change(
+                    column.identifier(),
+                    lineage -> column.dataType().isPresent() ? lineage.withType(setting.type(column)) : lineage);
+        }
+        for (List<Identifier> stated : grouped ? List.<List<Identifier>>of() : statedKeys(node, probe)) {
+            if (positions(stated)
+                    .filter(columns ->
+                            keys.stream().anyMatch(key -> key.columns().equals(columns)))
+                    .isPresent()) {
+                stated.forEach(name -> change(name, Declarations::asKeyColumn));
+            }
+        }
+        node.notNullColumns().forEach(name -> change(name, lineage -> neverNull(name, lineage)));
+        probe.nullsByColumn().forEach((column, nulls) -> {
+            Identifier name = Identifier.plain(column);
+            Need found = Need.obstacle(Reason.NULL_KEY, node.uniqueId()).because("a probe found NULL in " + column);
+            change(name, lineage -> nulls == 0 ? neverNull(name, lineage) : lineage.withNotNull(found.alone()));
+        });
+        return fields;
+    }
+
+    private static Lineage asKeyColumn(Lineage lineage) {
+        if (lineage.origin() == null) {
+            return lineage;
+        }
+        Needs notNull = lineage.notNull();
+        return lineage.withFixed(lineage.fixed()
+                        .map(need -> isAbout(need, Reason.COLUMN_NEVER_CHANGES, lineage)
+                                ? need.asBase(Reason.KEY_CONSTANT)
+                                : need))
+                .withNotNull(
+                        notNull == null
+                                ? null
+                                : notNull.map(need -> isAbout(need, Reason.COLUMN_NOT_NULL, lineage)
+                                        ? need.asBase(Reason.KEY_NOT_NULL)
+                                        : need));
+    }
+
+    private static boolean isAbout(Need need, Reason reason, Lineage lineage) {
+        return need.reason() == reason
+                && new Origin(need.nodeId(), need.columns().get(0)).equals(lineage.origin());
+    }
+
+    private Lineage neverNull(Identifier name, Lineage lineage) {
+        Needs known = lineage.notNull();
+        return known != null && known.isBase()
+                ? lineage
+                : lineage.withNotNull(
+                        Need.assume(Reason.KEY_NOT_NULL, node.uniqueId(), List.of(setting.tidy(name)), Doubt.NONE)
+                                .alone());
+    }
+
+    private void change(Identifier name, UnaryOperator<Lineage> change) {
+        Integer position = positions.get(Setting.lowerCase(name));
+        if (position != null) {
+            fields.set(
+                    position,
+                    fields.get(position).with(change.apply(fields.get(position).lineage())));
+        }
+    }
+}

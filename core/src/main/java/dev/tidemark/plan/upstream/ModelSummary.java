@@ -1,0 +1,130 @@
+package dev.tidemark.plan.upstream;
+
+import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.bind.BoundModel;
+import dev.tidemark.plan.lineage.Bits;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Filter;
+import dev.tidemark.plan.lineage.Key;
+import dev.tidemark.plan.lineage.Operator;
+import dev.tidemark.plan.lineage.Projection;
+import dev.tidemark.plan.lineage.Rows;
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.lineage.Summary;
+import dev.tidemark.plan.lineage.Term;
+import dev.tidemark.plan.lineage.Watermark;
+import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.SafetyRule;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** Summarises a model that is rebuilt whole, and so changes exactly as its SQL does. */
+public final class ModelSummary {
+    private ModelSummary() {}
+
+    /** The model's output columns and keys, with what its tests and probes add. */
+    public record Output(List<Field> fields, List<Key> keys) {}
+
+    public static Output output(Setting setting, BoundModel model) {
+        Operator root = model.root();
+        Declarations declarations = new Declarations(setting, model.node(), root.fields());
+        List<Key> keys = declarations.keys(derivedKeys(setting, model));
+        return new Output(declarations.fields(keys, root.rows().grouped()), keys);
+    }
+
+    /** The keys of the SQL, and the columns under each stated key that is computed from them. */
+    static List<Key> derivedKeys(Setting setting, BoundModel model) {
+        Operator root = model.root();
+        List<Key> keys = new ArrayList<>(root.rows().keys());
+        List<List<Identifier>> stated =
+                Declarations.statedKeys(model.node(), setting.probe(model.node().uniqueId()));
+        for (List<Identifier> key : stated) {
+            Declarations declarations = new Declarations(setting, model.node(), root.fields());
+            declarations
+                    .positions(key)
+                    .filter(columns -> columns.cardinality() == 1)
+                    .ifPresent(hash -> columnsUnder(root, hash.nextSetBit(0))
+                            .ifPresent(columns -> keys.add(new Key(
+                                    columns,
+                                    declarations
+                                            .assumed(Reason.KEY_UNIQUE, hash, Doubt.NONE)
+                                            .needs()))));
+        }
+        return keys;
+    }
+
+    /** The columns of the operator from which this one is computed, if it has them all. */
+    private static Optional<BitSet> columnsUnder(Operator operator, int column) {
+        if (operator instanceof Filter filter) {
+            return columnsUnder(filter.input(), column);
+        }
+        if (!(operator instanceof Projection projection)) {
+            return Optional.empty();
+        }
+        Term term = projection.terms().get(column);
+        Optional<BitSet> read = term.isColumn()
+                ? columnsUnder(projection.input(), term.column())
+                : Optional.of(term.reads()).filter(columns -> term.needs().isEmpty() && !columns.isEmpty());
+        return read.flatMap(columns -> Projection.copiesOf(columns, projection.terms()));
+    }
+
+    /** Those of the keys that rest on no guess and can be written down. */
+    static List<List<Identifier>> named(List<Field> fields, List<Key> keys) {
+        return keys.stream()
+                .filter(key -> !key.isGuessed()
+                        && !key.columns().isEmpty()
+                        && key.columns().stream()
+                                .allMatch(column -> fields.get(column).isNamed()))
+                .map(key -> key.columns().stream()
+                        .mapToObj(column -> fields.get(column).name())
+                        .toList())
+                .distinct()
+                .toList();
+    }
+
+    static Summary summarise(Setting setting, BoundModel model) {
+        Operator root = model.root();
+        Output output = output(setting, model);
+        String nodeId = model.node().uniqueId();
+        Rows.Pace pace = root.rows().pace();
+        Needs frozen = pace == Rows.Pace.STATIC && model.scans().isEmpty()
+                ? Needs.NONE
+                : Need.assume(
+                                Reason.LOOKUP_NEVER_CHANGES,
+                                nodeId,
+                                List.of(),
+                                pace == Rows.Pace.STATIC ? Doubt.SLIGHT : Doubt.MUCH)
+                        .alone()
+                        .under(SafetyRule.LOOKUPS);
+        Rows rows = new Rows(
+                output.keys(),
+                root.rows().stay(),
+                root.rows().hazards(),
+                frozen,
+                new BitSet(),
+                new BitSet(),
+                pace,
+                root.rows().grouped());
+        BitSet origins = new BitSet();
+        Needs blind = Needs.NONE;
+        for (Scan scan : model.scans()) {
+            origins = Bits.union(origins, scan.summary().origins());
+            blind = scan.summary().watermarks().isEmpty() && blind.isEmpty()
+                    ? scan.summary().blind()
+                    : blind;
+        }
+        List<Watermark> watermarks = root.watermarks().stream()
+                .map(mark -> mark.with(
+                        mark.arrivals()
+                                .and(setting.doubtsAbout(
+                                        nodeId, root.fields().get(mark.column()).name())),
+                        mark.changes()))
+                .toList();
+        return new Summary(output.fields(), rows, watermarks, origins, blind);
+    }
+}

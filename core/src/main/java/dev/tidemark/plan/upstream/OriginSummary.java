@@ -1,0 +1,275 @@
+package dev.tidemark.plan.upstream;
+
+import dev.tidemark.dbt.ColumnOrigin;
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.NodeType;
+import dev.tidemark.keys.KeyScoring;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.TypeFamily;
+import dev.tidemark.plan.lineage.Bits;
+import dev.tidemark.plan.lineage.Bucket;
+import dev.tidemark.plan.lineage.DataType;
+import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Key;
+import dev.tidemark.plan.lineage.Lineage;
+import dev.tidemark.plan.lineage.Moment;
+import dev.tidemark.plan.lineage.Operator;
+import dev.tidemark.plan.lineage.Origin;
+import dev.tidemark.plan.lineage.Rows;
+import dev.tidemark.plan.lineage.Summary;
+import dev.tidemark.plan.lineage.Watermark;
+import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.SafetyRule;
+import dev.tidemark.sql.QuotedNames;
+import dev.tidemark.watermark.ColumnRole;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Summarises a relation whose changes are not derived from SQL: a source, seed, snapshot or incremental model. */
+final class OriginSummary {
+    private static final List<ColumnInfo> SNAPSHOT_COLUMNS = List.of(
+            ColumnInfo.of("dbt_scd_id", "string"),
+            ColumnInfo.of("dbt_updated_at", "timestamp"),
+            ColumnInfo.of("dbt_valid_from", "timestamp"),
+            ColumnInfo.of("dbt_valid_to", "timestamp"));
+    private static final Set<String> KEY_NAMES = Set.of("id", "uuid", "guid", "surrogate_key", "primary_key");
+
+    private record Column(Identifier name, DataType type, ColumnRole role) {}
+
+    private final Setting setting;
+    private final DbtNode node;
+    private final String nodeId;
+    private final Optional<Operator> query;
+    private final List<Column> columns = new ArrayList<>();
+    private final Changes changes;
+
+    /** {@code query} is an incremental model's SQL, where that is understood. */
+    OriginSummary(Setting setting, DbtNode node, Optional<Operator> query, List<ColumnInfo> unlisted) {
+        this.setting = setting;
+        this.node = node;
+        this.nodeId = node.uniqueId();
+        this.query = query;
+        Map<String, Column> byName = new LinkedHashMap<>();
+        query.ifPresent(root -> root.fields().stream()
+                .filter(Field::isNamed)
+                .forEach(field -> add(
+                        byName,
+                        field.name(),
+                        node.column(field.name().text())
+                                .map(setting::type)
+                                .filter(DataType::isKnown)
+                                .orElse(field.lineage().type()))));
+        boolean complete = query.filter(root -> root.fields().stream().allMatch(Field::isNamed))
+                .isPresent();
+        if (!complete) {
+            node.columns().forEach(column -> add(byName, column.identifier(), setting.type(column)));
+        }
+        if (!complete
+                && (node.columnOrigin() != ColumnOrigin.CATALOG
+                        || node.columns().isEmpty())) {
+            Stream.of(node.type() == NodeType.SNAPSHOT ? SNAPSHOT_COLUMNS : List.<ColumnInfo>of(), unlisted)
+                    .flatMap(List::stream)
+                    .forEach(column -> add(byName, column.identifier(), setting.type(column)));
+            Declarations.statedKeys(node, setting.probe(nodeId))
+                    .forEach(key -> key.forEach(name -> add(byName, name, DataType.UNKNOWN)));
+            node.loadedAtField()
+                    .flatMap(field -> QuotedNames.columns(List.of(field)))
+                    .ifPresent(names -> names.forEach(name -> add(byName, name, DataType.UNKNOWN)));
+            byName.put("*", new Column(Field.REST, DataType.UNKNOWN, ColumnRole.NONE));
+        }
+        columns.addAll(byName.values());
+        boolean recomputed = node.type() == NodeType.MODEL
+                && query.filter(OriginSummary::isRowByRow).isEmpty();
+        changes = new Changes(
+                node,
+                setting.evidence().changesTo(nodeId),
+                columns.stream().map(Column::name).toList(),
+                columns.stream().map(Column::role).collect(Collectors.toSet()),
+                recomputed);
+    }
+
+    /** Whether each row's values come from one row of one input. */
+    private static boolean isRowByRow(Operator root) {
+        return !root.rows().grouped()
+                && root.rows().scans().cardinality() == 1
+                && root.fields().stream()
+                        .map(Field::lineage)
+                        .noneMatch(lineage -> !lineage.stamp()
+                                && lineage.fixed().stream()
+                                        .anyMatch(need -> need.site() != null
+                                                && need.reason().blocks()));
+    }
+
+    private void add(Map<String, Column> byName, Identifier written, DataType type) {
+        Identifier name = setting.tidy(written);
+        byName.computeIfAbsent(setting.names().fold(name), key -> new Column(name, type, role(name, type)));
+    }
+
+    /** Text that is called like a time can become one further down, so it is given that role. */
+    private ColumnRole role(Identifier name, DataType type) {
+        if (node.loadedAtField().filter(name.text()::equalsIgnoreCase).isPresent()
+                && type.family() != TypeFamily.INTEGER) {
+            return ColumnRole.LOAD_TIME;
+        }
+        return ColumnRole.of(name.text(), family(name, type), node.name());
+    }
+
+    private TypeFamily family(Identifier name, DataType type) {
+        return type.isKnown() && type.family() != TypeFamily.TEXT
+                ? type.family()
+                : ColumnRole.familyOf(ColumnInfo.builder().name(name.text()).build(), setting.dialect());
+    }
+
+    /** The summary; {@code blind} says why nothing is known of how the node changes, if that is so. */
+    Summary summarise(BitSet origins, Needs blind) {
+        boolean seed = node.type() == NodeType.SEED;
+        Needs frozen = Need.assume(Reason.LOOKUP_NEVER_CHANGES, nodeId, List.of(), seed ? Doubt.SLIGHT : Doubt.MUCH)
+                .alone();
+        Needs unfollowed = seed ? frozen : blind;
+        List<Watermark> watermarks = unfollowed.isEmpty() ? watermarks() : List.of();
+        List<Field> fields = new ArrayList<>();
+        for (Column column : columns) {
+            fields.add(field(
+                    column,
+                    unfollowed.isEmpty() ? changes.fixed(column.name, column.role) : unfollowed,
+                    Watermark.on(watermarks, fields.size())));
+        }
+        Declarations declarations = new Declarations(setting, node, fields);
+        List<Key> keys = declarations.keys(ownKeys(declarations));
+        if (keys.isEmpty()) {
+            keys = declarations.keys(guessedKey(declarations).stream().toList());
+        }
+        boolean timed = watermarks.stream().anyMatch(mark -> columns.get(mark.column()).role != ColumnRole.SEQUENCE);
+        Rows.Pace pace = seed ? Rows.Pace.STATIC : timed || !blind.isEmpty() ? Rows.Pace.TIMED : Rows.Pace.UNTIMED;
+        Rows rows = new Rows(
+                keys,
+                unfollowed.isEmpty() ? changes.stay() : unfollowed,
+                Needs.NONE,
+                frozen.under(SafetyRule.LOOKUPS),
+                new BitSet(),
+                new BitSet(),
+                pace,
+                false);
+        boolean open = columns.get(columns.size() - 1).name.equals(Field.REST);
+        Needs hidden = blind.isEmpty() && open && !seed
+                ? Need.obstacle(Reason.NO_COLUMNS, nodeId)
+                        .because("it is not known whether it has a time column")
+                        .alone()
+                : blind;
+        return new Summary(declarations.fields(keys, false), rows, watermarks, origins, hidden);
+    }
+
+    private Field field(Column column, Needs fixed, Optional<Watermark> watermark) {
+        Origin origin = new Origin(nodeId, column.name);
+        Moment moment = watermark
+                .map(mark -> new Moment(Set.of(origin), mark.bucket(), "", column.role == ColumnRole.SEQUENCE))
+                .orElse(null);
+        Needs notNull = changes.closes(column.name)
+                ? Need.obstacle(Reason.NULL_KEY, nodeId)
+                        .because(column.name + " is NULL in current versions")
+                        .alone()
+                : Need.assume(Reason.COLUMN_NOT_NULL, nodeId, List.of(column.name), Doubt.SLIGHT)
+                        .alone();
+        return new Field(
+                column.name,
+                new Lineage(column.type, origin, moment, Needs.NONE, fixed, notNull, new BitSet(), null, false));
+    }
+
+    /** A snapshot's version id, or a key of an incremental model's SQL that its runs replace whole. */
+    private List<Key> ownKeys(Declarations declarations) {
+        List<BitSet> keys = new ArrayList<>();
+        if (node.type() == NodeType.SNAPSHOT) {
+            declarations.positions(List.of(Identifier.plain("dbt_scd_id"))).ifPresent(keys::add);
+        }
+        Optional<BitSet> replacedBy = Declarations.configuredKey(node).flatMap(declarations::positions);
+        query.ifPresent(root -> ModelSummary.named(root.fields(), root.rows().keys())
+                .forEach(key -> declarations
+                        .positions(key)
+                        .filter(own ->
+                                replacedBy.filter(by -> Bits.within(by, own)).isPresent())
+                        .ifPresent(keys::add)));
+        return keys.stream()
+                .map(key -> declarations.assumed(Reason.KEY_UNIQUE, key, Doubt.NONE))
+                .toList();
+    }
+
+    private Optional<Key> guessedKey(Declarations declarations) {
+        List<ColumnInfo> named = KeyScoring.byName(
+                columns.stream()
+                        .map(column -> ColumnInfo.builder()
+                                .name(column.name.text())
+                                .dataType(Optional.of(column.type.name()).filter(type -> !type.isEmpty()))
+                                .build())
+                        .toList(),
+                setting.dialect());
+        Optional<ColumnInfo> likely = named.stream().filter(this::namesTheTable).findFirst();
+        return likely.or(() -> named.stream().findFirst())
+                .flatMap(column -> declarations.positions(List.of(column.identifier())))
+                .map(key -> declarations.assumed(
+                        Reason.GUESSED_KEY_UNIQUE, key, likely.isPresent() ? Doubt.SOME : Doubt.GRAVE));
+    }
+
+    /** Whether it is called like {@code id}, or like {@code city_id} in {@code dim_cities}. */
+    private boolean namesTheTable(ColumnInfo column) {
+        String name = column.name().toLowerCase(Locale.ROOT);
+        String stem = name.substring(0, Math.max(0, name.lastIndexOf('_')));
+        String table = "_" + node.name().toLowerCase(Locale.ROOT);
+        return KEY_NAMES.contains(name)
+                || (!stem.isEmpty()
+                        && Stream.of(stem, stem + "s", stem + "es", stem.substring(0, stem.length() - 1) + "ies")
+                                .anyMatch(form -> table.endsWith("_" + form)));
+    }
+
+    private List<Watermark> watermarks() {
+        List<Integer> usable = IntStream.range(0, columns.size())
+                .filter(i -> columns.get(i).role != ColumnRole.NONE
+                        && changes.isRecentOnArrival(columns.get(i).name, columns.get(i).role))
+                .boxed()
+                .sorted(Comparator.comparing(i -> columns.get(i).role))
+                .toList();
+        boolean timed = !usable.isEmpty() && columns.get(usable.get(0)).role != ColumnRole.SEQUENCE;
+        return usable.stream()
+                .filter(i -> !timed || columns.get(i).role != ColumnRole.SEQUENCE)
+                .map(this::watermark)
+                .toList();
+    }
+
+    private Watermark watermark(int position) {
+        Column column = columns.get(position);
+        List<Identifier> name = List.of(column.name);
+        boolean milestone = column.role == ColumnRole.MILESTONE;
+        Need notNull = Need.assume(Reason.WATERMARK_NOT_NULL, nodeId, name, milestone ? Doubt.MUCH : Doubt.NONE)
+                .because(milestone ? "Its name suggests that it is filled in later." : "");
+        Needs arrivals = Need.assume(
+                        column.role == ColumnRole.SEQUENCE ? Reason.ARRIVES_IN_ORDER : Reason.ARRIVES_IN_TIME,
+                        nodeId,
+                        name,
+                        Doubt.NONE)
+                .alone()
+                .and(notNull)
+                .and(setting.doubtsAbout(nodeId, column.name));
+        Needs found = changes.foundBy(column.name, column.role);
+        return new Watermark(
+                position,
+                family(column.name, column.type) == TypeFamily.DATE ? Bucket.DAY : Bucket.NONE,
+                column.role.followsChanges(),
+                arrivals,
+                columns.stream()
+                        .map(each -> changes.closes(each.name) ? changes.closing(each.name) : found)
+                        .toList());
+    }
+}

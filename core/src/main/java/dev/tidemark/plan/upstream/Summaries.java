@@ -1,0 +1,265 @@
+package dev.tidemark.plan.upstream;
+
+import dev.tidemark.dbt.ColumnOrigin;
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.NodeType;
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import dev.tidemark.plan.bind.BoundModel;
+import dev.tidemark.plan.bind.Parents;
+import dev.tidemark.plan.lineage.Bits;
+import dev.tidemark.plan.lineage.Operator;
+import dev.tidemark.plan.lineage.Summary;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Unplannable;
+import java.lang.ref.SoftReference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The summary of each node of a project, made when it is first needed. Not safe to share between threads. */
+public final class Summaries implements Parents {
+    /** Through how many models a column that no artifact lists is followed. */
+    private static final int MAX_UNLISTED_DEPTH = 8;
+
+    private static final Set<String> REBUILT =
+            Set.of("view", "ephemeral", "table", "materialized_view", "dynamic_table");
+
+    private record Wanted(String nodeId, List<ColumnInfo> columns) {}
+
+    private final Setting setting;
+    private final ModelReader reader;
+    private final Map<String, Summary> summaries = new HashMap<>();
+    private final Map<Wanted, Summary> widened = new HashMap<>();
+    private final Map<String, SoftReference<BoundModel>> bound = new HashMap<>();
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final List<String> origins = new ArrayList<>();
+    private final Set<String> parents = new HashSet<>();
+    private int unlistedDepth;
+
+    public Summaries(Setting setting) {
+        this.setting = setting;
+        reader = new ModelReader(setting, this);
+        setting.project().nodes().values().forEach(node -> parents.addAll(node.dependsOn()));
+    }
+
+    public ModelReader reader() {
+        return reader;
+    }
+
+    /**
+     * The model with its names resolved.
+     *
+     * @throws Unplannable if it is not understood
+     */
+    public BoundModel bind(DbtNode model) {
+        summariseAncestors(model);
+        return bindAgain(model, List.of());
+    }
+
+    /** Lets go of a model that has been planned, keeping its summary for its readers. */
+    public void release(DbtNode model) {
+        if (parents.contains(model.uniqueId()) && !Thread.currentThread().isInterrupted()) {
+            summary(model);
+        }
+        bound.remove(model.uniqueId());
+    }
+
+    public Summary summary(DbtNode node) {
+        Summary summary = summaries.get(node.uniqueId());
+        if (summary == null) {
+            summariseAncestors(node);
+            summary = summarise(node, List.of());
+            summaries.put(node.uniqueId(), summary);
+        }
+        return summary;
+    }
+
+    /** The keys that follow from the model's SQL. */
+    public List<List<Identifier>> derivedKeys(DbtNode model) {
+        try {
+            BoundModel sql = bind(model);
+            return ModelSummary.named(sql.root().fields(), ModelSummary.derivedKeys(setting, sql));
+        } catch (CancelledException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            return List.of();
+        }
+    }
+
+    /** Any failure as a reason not to plan the model, since a fault in one analysis must not stop the others. */
+    public static Unplannable failure(DbtNode model, RuntimeException cause) {
+        return cause instanceof Unplannable known
+                ? known
+                : new Unplannable(
+                        Reason.SQL_NOT_UNDERSTOOD,
+                        model.uniqueId(),
+                        "the analysis failed with " + cause + ", which is a fault in Tidemark");
+    }
+
+    /** Whether the first node is the origin or is derived from it. */
+    public boolean derivesFrom(String nodeId, String originId) {
+        Integer number = numbers.get(originId);
+        return number != null && summary(setting.node(nodeId)).origins().get(number);
+    }
+
+    /** The ids of the relations that the node is derived from in the end. */
+    public Stream<String> originsOf(String nodeId) {
+        return summary(setting.node(nodeId)).origins().stream().mapToObj(origins::get);
+    }
+
+    /** Parents first, with a stack of its own, since a chain of models can be longer than the thread's allows. */
+    private void summariseAncestors(DbtNode node) {
+        if (node.type() != NodeType.MODEL) {
+            return;
+        }
+        Set<String> entered = new HashSet<>(Set.of(node.uniqueId()));
+        Deque<DbtNode> path = new ArrayDeque<>(List.of(node));
+        Deque<Iterator<String>> pending =
+                new ArrayDeque<>(List.of(node.dependsOn().iterator()));
+        while (path.size() > 1 || pending.element().hasNext()) {
+            if (!pending.element().hasNext()) {
+                pending.pop();
+                DbtNode ready = path.pop();
+                summaries.put(ready.uniqueId(), summarise(ready, List.of()));
+                continue;
+            }
+            DbtNode parent = setting.project().nodes().get(pending.element().next());
+            if (parent != null && !summaries.containsKey(parent.uniqueId()) && entered.add(parent.uniqueId())) {
+                path.push(parent);
+                pending.push((parent.type() == NodeType.MODEL ? parent.dependsOn() : List.<String>of()).iterator());
+            }
+        }
+    }
+
+    private Summary summarise(DbtNode node, List<ColumnInfo> wanted) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancelledException();
+        }
+        if (node.type() != NodeType.MODEL) {
+            return new OriginSummary(setting, node, Optional.empty(), wanted).summarise(originsWith(node), Needs.NONE);
+        }
+        boolean rebuilt = REBUILT.contains(node.materialized());
+        Optional<Operator> query = Optional.empty();
+        Needs blind = Needs.NONE;
+        try {
+            BoundModel model = bindAgain(node, wanted);
+            query = Optional.of(model.root());
+            if (rebuilt) {
+                reader.checkNothingHidden(model);
+                return ModelSummary.summarise(setting, model);
+            }
+        } catch (CancelledException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            blind = rebuilt ? failure(node, e).obstacle().alone() : Needs.NONE;
+        }
+        if (!rebuilt && !Set.of("incremental", "streaming_table").contains(node.materialized())) {
+            blind = Need.obstacle(Reason.SQL_NOT_UNDERSTOOD, node.uniqueId())
+                    .because("its materialization, " + node.materialized() + ", is not one of dbt's")
+                    .alone();
+        }
+        return new OriginSummary(setting, node, query, wanted).summarise(originsWith(node), blind);
+    }
+
+    private BoundModel bindAgain(DbtNode model, List<ColumnInfo> wanted) {
+        SoftReference<BoundModel> kept = wanted.isEmpty() ? bound.get(model.uniqueId()) : null;
+        BoundModel known = kept == null ? null : kept.get();
+        if (known != null) {
+            return known;
+        }
+        BoundModel fresh = reader.read(model, wanted);
+        if (wanted.isEmpty() && model.isModel("table")) {
+            bound.put(model.uniqueId(), new SoftReference<>(fresh));
+        }
+        return fresh;
+    }
+
+    private BitSet originsWith(DbtNode node) {
+        BitSet all = Bits.of(numbers.computeIfAbsent(node.uniqueId(), id -> {
+            origins.add(id);
+            return origins.size() - 1;
+        }));
+        for (String parent : node.type() == NodeType.MODEL ? node.dependsOn() : List.<String>of()) {
+            Summary summary = summaries.get(parent);
+            all = summary == null ? all : Bits.union(all, summary.origins());
+        }
+        return all;
+    }
+
+    /** A model that dbt was not told of may not be built first, so only a declared parent counts. */
+    @Override
+    public Optional<DbtNode> find(DbtNode model, Relation relation) {
+        List<DbtNode> there = setting.names().findAll(relation);
+        return there.stream()
+                .filter(node -> node.uniqueId().equals(model.uniqueId())
+                        || (model.dependsOn().contains(node.uniqueId())
+                                && (node.type() != NodeType.MODEL || summaries.containsKey(node.uniqueId()))))
+                .findFirst()
+                .or(() -> there.stream()
+                        .filter(node -> node.type() != NodeType.MODEL)
+                        .findFirst());
+    }
+
+    @Override
+    public Optional<DbtNode> findEphemeral(DbtNode model, String name) {
+        List<DbtNode> ephemeral = model.dependsOn().stream()
+                .filter(summaries::containsKey)
+                .map(setting::node)
+                .filter(node -> node.isModel("ephemeral"))
+                .toList();
+        return ephemeral.stream()
+                .filter(node -> name.equalsIgnoreCase(node.name()
+                                + node.version().map(version -> "_v" + version).orElse(""))
+                        || name.equalsIgnoreCase(node.config().otherScalars().get("alias")))
+                .findFirst()
+                .or(() -> ephemeral.size() == 1 ? Optional.of(ephemeral.get(0)) : Optional.empty());
+    }
+
+    @Override
+    public Summary summary(DbtNode model, DbtNode parent, List<ColumnInfo> unlisted) {
+        if (parent.uniqueId().equals(model.uniqueId())) {
+            DbtNode unlistedSelf = DbtNode.builder()
+                    .from(model)
+                    .columnOrigin(ColumnOrigin.MANIFEST)
+                    .build();
+            return new OriginSummary(setting, unlistedSelf, Optional.empty(), unlisted)
+                    .summarise(new BitSet(), Needs.NONE);
+        }
+        if (unlisted.isEmpty()) {
+            return summary(parent);
+        }
+        Wanted wanted = new Wanted(parent.uniqueId(), unlisted);
+        Summary summary = widened.get(wanted);
+        if (summary == null) {
+            if (unlistedDepth >= MAX_UNLISTED_DEPTH) {
+                throw new Unplannable(
+                        Reason.NO_COLUMNS,
+                        model.uniqueId(),
+                        "a column comes through more than " + MAX_UNLISTED_DEPTH
+                                + " stars over a table whose columns are not known");
+            }
+            unlistedDepth++;
+            try {
+                summary = summarise(parent, unlisted);
+            } finally {
+                unlistedDepth--;
+            }
+            widened.put(wanted, summary);
+        }
+        return summary;
+    }
+}
