@@ -6,7 +6,9 @@ module dev.tidemark.testkit {
     requires com.fasterxml.jackson.databind;
     requires de.siegmar.fastcsv;
     requires jinjava;
+    requires static org.assertj.core;
 
+    exports dev.tidemark.testkit.assertions;
     exports dev.tidemark.testkit.fixture;
     exports dev.tidemark.testkit.replay;
     exports dev.tidemark.testkit.replay.jinja to
