@@ -12,10 +12,8 @@ final class SparkJars {
 
     /** Spark itself, from the pyspark package of the environment that {@code .ci/run} installs. */
     static List<Path> spark() {
-        Path engines = Path.of(
-                System.getProperty("tidemark.engines", System.getProperty("user.home") + "/.cache/tidemark/engines"));
         return in(
-                engines.resolve("lib/python3.10/site-packages/pyspark/jars"),
+                Engines.folder().resolve("lib/python3.10/site-packages/pyspark/jars"),
                 "Run .ci/install-engines, or set tidemark.engines.");
     }
 

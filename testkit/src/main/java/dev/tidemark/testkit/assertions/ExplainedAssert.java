@@ -2,7 +2,6 @@ package dev.tidemark.testkit.assertions;
 
 import java.util.function.Function;
 import java.util.function.Predicate;
-
 import org.assertj.core.api.AbstractAssert;
 
 /**

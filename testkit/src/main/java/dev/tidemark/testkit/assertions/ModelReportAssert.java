@@ -1,11 +1,11 @@
 package dev.tidemark.testkit.assertions;
 
 import dev.tidemark.model.DmlStats;
-import java.util.List;
-import java.util.Locale;
+import dev.tidemark.model.Strategy;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.RunStats;
-import dev.tidemark.model.Strategy;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Assertions on one row of a report. A failure gives the row's evidence, its suggestion and the notes on why. */
@@ -26,7 +26,10 @@ public final class ModelReportAssert extends ExplainedAssert<ModelReportAssert, 
 
     /** The model ran this many times in the window. */
     public ModelReportAssert hasRuns(int count) {
-        return expectEqual("the count of runs", row -> row.runStats().map(RunStats::runCount).orElse(0), count);
+        return expectEqual(
+                "the count of runs",
+                row -> row.runStats().map(RunStats::runCount).orElse(0),
+                count);
     }
 
     /** These are the counts of the statements that changed the model's inputs. */
@@ -36,7 +39,8 @@ public final class ModelReportAssert extends ExplainedAssert<ModelReportAssert, 
 
     /** This is the suggested strategy. */
     public ModelReportAssert suggests(Strategy strategy) {
-        return expectEqual("the strategy", row -> row.suggestedIncrementalStrategy().dbtName(), strategy.dbtName());
+        return expectEqual(
+                "the strategy", row -> row.suggestedIncrementalStrategy().dbtName(), strategy.dbtName());
     }
 
     /** The suggested key has these columns, in this order and in any letter case. */
@@ -48,18 +52,24 @@ public final class ModelReportAssert extends ExplainedAssert<ModelReportAssert, 
     public ModelReportAssert filtersOn(String column) {
         return expectEqual(
                 "the filter column",
-                row -> row.suggestedFilterColumn().map(name -> name.toLowerCase(Locale.ROOT)).orElse("absent"),
+                row -> row.suggestedFilterColumn()
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .orElse("absent"),
                 column.toLowerCase(Locale.ROOT));
     }
 
     /** One of the strategy notes holds this text. */
     public ModelReportAssert hasNoteContaining(String text) {
-        return expect(row -> row.strategyNotes().stream().anyMatch(note -> note.contains(text)), "a note that holds '" + text + "'");
+        return expect(
+                row -> row.strategyNotes().stream().anyMatch(note -> note.contains(text)),
+                "a note that holds '" + text + "'");
     }
 
     /** The audit of this incremental model has a finding with this code. */
     public ModelReportAssert hasAuditFinding(String code) {
-        return expect(row -> row.audit().stream().anyMatch(finding -> finding.code().equals(code)), "the audit finding " + code);
+        return expect(
+                row -> row.audit().stream().anyMatch(finding -> finding.code().equals(code)),
+                "the audit finding " + code);
     }
 
     /** The model has a conversion plan. Goes on to that plan. */

@@ -16,7 +16,10 @@ public final class PlanAssert extends ExplainedAssert<PlanAssert, ConversionPlan
 
     /** There is a finding with this code. */
     public PlanAssert hasFinding(String code) {
-        return expect(plan -> plan.findings().stream().anyMatch(finding -> finding.code().equals(code)), "the finding " + code);
+        return expect(
+                plan -> plan.findings().stream()
+                        .anyMatch(finding -> finding.code().equals(code)),
+                "the finding " + code);
     }
 
     /** There is an assumption with this code. */
@@ -37,7 +40,8 @@ public final class PlanAssert extends ExplainedAssert<PlanAssert, ConversionPlan
     }
 
     private static boolean hasAssumption(ConversionPlan plan, String code) {
-        return plan.assumptions().stream().anyMatch(assumption -> assumption.code().equals(code));
+        return plan.assumptions().stream()
+                .anyMatch(assumption -> assumption.code().equals(code));
     }
 
     @Override

@@ -1,9 +1,9 @@
 package dev.tidemark.testkit.assertions;
 
-import java.util.List;
-import dev.tidemark.report.ModelReport;
 import dev.tidemark.model.Outcome;
+import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
+import java.util.List;
 
 /** Assertions on a report. A failure lists its rows, what became of the statements, and its diagnostics. */
 public final class ReportAssert extends ExplainedAssert<ReportAssert, Report> {
@@ -15,7 +15,8 @@ public final class ReportAssert extends ExplainedAssert<ReportAssert, Report> {
     public ReportAssert hasCandidates(String... selectors) {
         return expectEqual(
                 "the list of candidates",
-                report -> report.candidates().stream().map(ModelReport::selector).toList(),
+                report ->
+                        report.candidates().stream().map(ModelReport::selector).toList(),
                 List.of(selectors));
     }
 
@@ -26,7 +27,10 @@ public final class ReportAssert extends ExplainedAssert<ReportAssert, Report> {
 
     /** Exactly this many statements had this outcome. */
     public ReportAssert hasStatements(Outcome outcome, long count) {
-        return expectEqual("the count of " + outcome + " statements", report -> report.coverage().count(outcome), count);
+        return expectEqual(
+                "the count of " + outcome + " statements",
+                report -> report.coverage().count(outcome),
+                count);
     }
 
     /** There is a diagnostic with this code. */
@@ -51,7 +55,8 @@ public final class ReportAssert extends ExplainedAssert<ReportAssert, Report> {
     }
 
     private static boolean hasCode(Report report, String code) {
-        return report.diagnostics().stream().anyMatch(diagnostic -> diagnostic.code().equals(code));
+        return report.diagnostics().stream()
+                .anyMatch(diagnostic -> diagnostic.code().equals(code));
     }
 
     @Override
