@@ -32,6 +32,8 @@ import java.util.stream.Collectors;
 final class RealDbt implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration ANSWER_LIMIT = Duration.ofMinutes(10);
+    /** The two dialects quote differently, and both must be able to read what dbt compiles. */
+    private static final String NO_QUOTES = "quoting: {database: false, schema: false, identifier: false}";
 
     private final Path folder;
     private final Process python;
@@ -91,7 +93,7 @@ final class RealDbt implements AutoCloseable {
     /** Declares a table of the source {@code raw} with these properties. */
     void declareSource(Map<String, Object> properties) {
         sources.add(JSON.valueToTree(properties).toString());
-        write("models/sources.yml", "sources: [{name: raw, tables: " + sources + "}]");
+        write("models/sources.yml", "sources: [{name: raw, " + NO_QUOTES + ", tables: " + sources + "}]");
     }
 
     void model(String name, String text) {
