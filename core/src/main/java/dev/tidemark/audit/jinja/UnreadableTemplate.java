@@ -1,0 +1,6 @@
+package dev.tidemark.audit.jinja;
+
+/** A template is malformed, or takes too much work to follow. */
+final class UnreadableTemplate extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+}
