@@ -136,6 +136,11 @@ final class FromParser {
             }
             return Optional.of(Source.Modifier.SAMPLE);
         }
+        if (in.accept("$", "{")) {
+            grammar.operands.dottedName();
+            in.expect("}");
+            return Optional.of(Source.Modifier.SUBSTITUTION);
+        }
         if (in.accept("match_recognize")) {
             in.skipBrackets();
             return Optional.of(Source.Modifier.MATCH_RECOGNIZE);

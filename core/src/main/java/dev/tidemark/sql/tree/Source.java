@@ -88,7 +88,9 @@ public sealed interface Source extends Node {
         SAMPLE,
         /** AT, BEFORE, CHANGES, VERSION AS OF or TIMESTAMP AS OF. */
         TIME_TRAVEL,
-        MATCH_RECOGNIZE
+        MATCH_RECOGNIZE,
+        /** Spark's <code>${name}</code>, which stands for any text, such as the kind of the join that follows. */
+        SUBSTITUTION
     }
 
     /** A source under such a clause, whose inside is not in the tree. The alias may be the input's instead. */

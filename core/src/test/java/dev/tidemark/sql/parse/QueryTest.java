@@ -201,6 +201,11 @@ class QueryTest {
     }
 
     @Test
+    void aSubstitutionBeforeAJoinIsNotPassedOver() {
+        assertThat(first(Source.Modified.class, "select * from `a` ${kind} join b").modifier()).isEqualTo(Source.Modifier.SUBSTITUTION);
+    }
+
+    @Test
     void recursionIsInTheTree() {
         assertThat(first(Query.With.class, "with recursive r (n) as (select 1) select * from r")
                         .recursive())

@@ -57,7 +57,7 @@ class RejectionTest {
                 "^insert into t select 1",
                 "select a ^into b from t",
                 "select a from ^{{ ref('t') }}",
-                "select a from t ^${kind} join b",
+                "select a from ^${name}",
                 "select a from t for ^update",
                 "select a from t limit 1 ^limit 2",
                 "select a from t, ^where b",
