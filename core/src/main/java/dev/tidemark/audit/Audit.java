@@ -5,8 +5,8 @@ import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.evidence.Evidence;
 import dev.tidemark.plan.Finding;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**

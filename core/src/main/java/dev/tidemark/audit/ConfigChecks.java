@@ -1,16 +1,16 @@
 package dev.tidemark.audit;
 
-import java.util.Collections;
-import dev.tidemark.model.DbtAdapter;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dialect.Dialect;
-import dev.tidemark.plan.Finding;
+import dev.tidemark.model.DbtAdapter;
 import dev.tidemark.model.Layout;
-import java.util.List;
 import dev.tidemark.model.ModelRun;
-import java.util.Optional;
 import dev.tidemark.model.RunKind;
 import dev.tidemark.model.Strategy;
+import dev.tidemark.plan.Finding;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /** What is wrong with a model's config, and with how it is run. */
 final class ConfigChecks {
@@ -25,32 +25,41 @@ final class ConfigChecks {
         return Optional.of(model.findingAt(
                 "on_schema_change",
                 "SCHEMA_CHANGE_IGNORED",
-                "on_schema_change is 'ignore', dbt's default, so a column added to the model is silently left out of the"
-                        + " table until a full refresh. Set it to 'append_new_columns', 'sync_all_columns' or 'fail'."));
+                "on_schema_change is 'ignore', dbt's default, so a column added to the model is silently left"
+                        + " out of the table until a full refresh. Set it to 'append_new_columns',"
+                        + " 'sync_all_columns' or 'fail'."));
     }
 
     static Optional<Finding> overwritesWholeTable(AuditedModel model, IncrementalRun run) {
         if (!model.uses(Strategy.INSERT_OVERWRITE)) {
             return Optional.empty();
         }
-        String loss = run.unfiltered() ? "every run rebuilds the whole table" : "every row that a run does not select is lost";
-        return overwriteMessage(model, loss).map(message -> model.findingAt("insert_overwrite", "OVERWRITES_WHOLE_TABLE", message));
+        String loss = run.unfiltered()
+                ? "every run rebuilds the whole table"
+                : "every row that a run does not select is lost";
+        return overwriteMessage(model, loss)
+                .map(message -> model.findingAt("insert_overwrite", "OVERWRITES_WHOLE_TABLE", message));
     }
 
     private static Optional<String> overwriteMessage(AuditedModel model, String loss) {
         Dialect dialect = model.dialect();
         Layout layout = model.node().layout();
         if (!dialect.canOverwritePartitions()) {
-            return Optional.of("On " + dialect.displayName() + ", insert_overwrite empties the table first, so " + loss + ". Use merge or delete+insert.");
+            return Optional.of("On " + dialect.displayName() + ", insert_overwrite empties the table first, so " + loss
+                    + ". Use merge or delete+insert.");
         }
         if (layout.isEmpty()) {
             return Optional.of("With neither partition_by nor " + dialect.clusterConfigName()
-                    + ", insert_overwrite replaces the table, so " + loss + ". Partition it by the filter's date, or use merge.");
+                    + ", insert_overwrite replaces the table, so " + loss
+                    + ". Partition it by the filter's date, or use merge.");
         }
         DbtAdapter adapter = model.adapter();
-        if (layout.partitionBy().isEmpty() && adapter.version().isPresent() && !dialect.overwritesSinglePartitions(adapter)) {
-            return Optional.of("In version " + adapter.version().get() + " of the adapter, insert_overwrite replaces a table that has no partitions, so "
-                    + loss + ". Upgrade the adapter, or use merge.");
+        if (layout.partitionBy().isEmpty()
+                && adapter.version().isPresent()
+                && !dialect.overwritesSinglePartitions(adapter)) {
+            return Optional.of("In version " + adapter.version().get()
+                    + " of the adapter, insert_overwrite replaces a table that has no partitions, so " + loss
+                    + ". Upgrade the adapter, or use merge.");
         }
         return Optional.empty();
     }
@@ -58,25 +67,32 @@ final class ConfigChecks {
     static List<Finding> parentsLackingEventTime(AuditedModel model) {
         DbtNode node = model.node();
         // A model that reads the batch's bounds filters for itself.
-        if (!model.uses(Strategy.MICROBATCH) || node.rawCode().orElse("").matches("(?s).*(model\\.batch|__dbt_internal_microbatch).*")) {
+        if (!model.uses(Strategy.MICROBATCH)
+                || node.rawCode().orElse("").matches("(?s).*(model\\.batch|__dbt_internal_microbatch).*")) {
             return List.of();
         }
         List<DbtNode> parents = model.parentsOf(node);
-        boolean anyFiltered = parents.stream().anyMatch(parent -> parent.config().eventTime().isPresent());
+        boolean anyFiltered =
+                parents.stream().anyMatch(parent -> parent.config().eventTime().isPresent());
         return parents.stream()
                 .filter(parent -> parent.config().eventTime().isEmpty())
                 // Beside a filtered parent, one without the model's time column is a lookup, and is best read whole.
-                .filter(parent -> !anyFiltered || node.config().eventTime().flatMap(parent::column).isPresent())
+                .filter(parent -> !anyFiltered
+                        || node.config().eventTime().flatMap(parent::column).isPresent())
                 .map(parent -> model.findingAt(
                         parent.name(),
                         "PARENT_LACKS_EVENT_TIME",
-                        parent.name() + " has no event_time, so every batch reads all of it, and its rows are inserted once for each"
-                                + " batch or the batch fails. Set event_time in its config, unless it is a lookup table."))
+                        parent.name()
+                                + " has no event_time, so every batch reads all of it, and its rows are"
+                                + " inserted once for each batch or the batch fails. Set event_time in its"
+                                + " config, unless it is a lookup table."))
                 .toList();
     }
 
     static Optional<Finding> scheduledFullRefresh(AuditedModel model) {
-        List<RunKind> kinds = model.evidence().runsOf(model.node().uniqueId()).stream().map(ModelRun::kind).toList();
+        List<RunKind> kinds = model.evidence().runsOf(model.node().uniqueId()).stream()
+                .map(ModelRun::kind)
+                .toList();
         // The rebuilds before the first incremental run may be from when the model was a table.
         List<RunKind> since = kinds.subList(Math.max(0, kinds.indexOf(RunKind.INCREMENTAL)), kinds.size());
         int rebuilds = Collections.frequency(since, RunKind.REBUILD);
@@ -84,7 +100,8 @@ final class ConfigChecks {
             return Optional.empty();
         }
         String count = rebuilds == since.size()
-                ? "All " + rebuilds + " runs in the history rebuilt the whole table. Unless it has only just been converted,"
+                ? "All " + rebuilds
+                        + " runs in the history rebuilt the whole table. Unless it has only just been converted,"
                 : rebuilds + " of its last " + since.size() + " runs rebuilt the whole table, so";
         return Optional.of(Finding.builder()
                 .code("SCHEDULED_FULL_REFRESH")

@@ -1,31 +1,40 @@
 package dev.tidemark.audit;
 
-import java.util.Comparator;
-import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.audit.Cutoff.Shift;
 import dev.tidemark.sql.parse.FunctionKind;
 import dev.tidemark.sql.parse.Functions;
+import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.sql.tree.Name;
+import dev.tidemark.sql.tree.Query;
+import dev.tidemark.sql.tree.Select;
+import dev.tidemark.sql.tree.Source;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.tidemark.sql.tree.Name;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.tidemark.sql.tree.Query;
-import dev.tidemark.sql.tree.Select;
 import java.util.Set;
-import dev.tidemark.sql.tree.Source;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-
-import dev.tidemark.audit.Cutoff.Shift;
 
 /** Works out which expressions of one query are cut-offs. */
 final class Cutoffs {
     private static final Set<String> FALLBACKS = Set.of("coalesce", "nvl", "ifnull", "zeroifnull", "greatest");
     private static final Set<String> SAME_MOMENT = Set.of(
-            "max", "min", "any_value", "date", "timestamp", "to_date", "to_timestamp", "to_timestamp_ntz", "to_timestamp_ltz",
-            "to_timestamp_tz", "date_trunc", "trunc");
+            "max",
+            "min",
+            "any_value",
+            "date",
+            "timestamp",
+            "to_date",
+            "to_timestamp",
+            "to_timestamp_ntz",
+            "to_timestamp_ltz",
+            "to_timestamp_tz",
+            "date_trunc",
+            "trunc");
     private static final Set<String> ADDITIONS = Set.of("dateadd", "date_add", "timestampadd", "timeadd", "add_months");
 
     private final Predicate<Source> isTarget;
@@ -48,8 +57,13 @@ final class Cutoffs {
         if (query.body() instanceof Select select) {
             Map<String, Cutoff> columns = new HashMap<>();
             for (Select.Item item : select.items()) {
-                Optional<Name> name = item.alias().or(() -> item.expr() instanceof Expr.Column column ? Optional.of(column.name()) : Optional.empty());
-                of(item.expr(), select).ifPresent(cutoff -> columns.put(name.map(Cutoffs::lower).orElse(""), cutoff));
+                Optional<Name> name = item.alias()
+                        .or(() -> item.expr() instanceof Expr.Column column
+                                ? Optional.of(column.name())
+                                : Optional.empty());
+                of(item.expr(), select)
+                        .ifPresent(
+                                cutoff -> columns.put(name.map(Cutoffs::lower).orElse(""), cutoff));
             }
             outputs.put(lower(source), columns);
         }
@@ -65,7 +79,10 @@ final class Cutoffs {
             return of(cast.value(), scope);
         }
         if (bare instanceof Expr.Column column) {
-            return given(scope).map(columns -> columns.get(lower(column.name()))).filter(Objects::nonNull).findFirst();
+            return given(scope)
+                    .map(columns -> columns.get(lower(column.name())))
+                    .filter(Objects::nonNull)
+                    .findFirst();
         }
         if (bare instanceof Expr.Star) {
             return given(scope).flatMap(columns -> columns.values().stream()).findFirst();
@@ -76,7 +93,8 @@ final class Cutoffs {
         if (bare instanceof Expr.Arithmetic sum && sum.operands().size() == 2) {
             Optional<Cutoff> first = of(sum.operands().get(0), scope);
             String operator = sum.operators().get(0);
-            Shift shift = "+-".contains(operator) ? direction(sum.operands().get(1), operator.equals("-")) : Shift.OTHER;
+            Shift shift =
+                    "+-".contains(operator) ? direction(sum.operands().get(1), operator.equals("-")) : Shift.OTHER;
             return first.map(cutoff -> cutoff.shifted(shift));
         }
         List<Expr> parts = bare.children().stream()
@@ -93,7 +111,9 @@ final class Cutoffs {
         }
         boolean topRow = readsTarget(select)
                 && (query.limit().isPresent() || select.top().isPresent())
-                && query.orderBy().filter(order -> order.items().get(0).descending()).isPresent();
+                && query.orderBy()
+                        .filter(order -> order.items().get(0).descending())
+                        .isPresent();
         Expr item = select.items().get(0).expr();
         return topRow && item instanceof Expr.Column ? Optional.of(Cutoff.LATEST) : of(item, select);
     }
@@ -110,7 +130,8 @@ final class Cutoffs {
             if (FALLBACKS.contains(call.name())) {
                 return cutoff.guarded();
             }
-            if (arguments.size() >= 2 && (ADDITIONS.contains(call.name()) || call.name().equals("date_sub"))) {
+            if (arguments.size() >= 2
+                    && (ADDITIONS.contains(call.name()) || call.name().equals("date_sub"))) {
                 return cutoff.shifted(direction(arguments.get(1), call.name().equals("date_sub")));
             }
             return SAME_MOMENT.contains(call.name()) ? cutoff : inDoubt(cutoff);
@@ -125,7 +146,8 @@ final class Cutoffs {
     /** Whether the expression may do more to a column than convert or truncate it. */
     static boolean mayShift(Expr expr) {
         return !expr.find(Expr.Arithmetic.class).isEmpty()
-                || expr.find(Expr.Call.class).stream().anyMatch(call -> !SAME_MOMENT.contains(call.name()) && !FALLBACKS.contains(call.name()));
+                || expr.find(Expr.Call.class).stream()
+                        .anyMatch(call -> !SAME_MOMENT.contains(call.name()) && !FALLBACKS.contains(call.name()));
     }
 
     private static Cutoff inDoubt(Cutoff cutoff) {
@@ -157,7 +179,8 @@ final class Cutoffs {
 
     private Stream<Map<String, Cutoff>> given(Select scope) {
         return sources(scope)
-                .map(source -> source instanceof Source.Table table && table.parts().size() == 1
+                .map(source -> source instanceof Source.Table table
+                                && table.parts().size() == 1
                         ? lower(table.parts().get(0))
                         : source.alias().map(alias -> lower(alias.name())).orElse(""))
                 .map(name -> outputs.getOrDefault(name, Map.of()));

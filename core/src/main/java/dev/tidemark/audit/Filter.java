@@ -16,6 +16,11 @@ record Filter(Set<String> columns, Cutoff cutoff, boolean inclusive, OptionalInt
     }
 
     Finding finding(String code, String message) {
-        return Finding.builder().code(code).message(message).line(line).excerpt(excerpt).build();
+        return Finding.builder()
+                .code(code)
+                .message(message)
+                .line(line)
+                .excerpt(excerpt)
+                .build();
     }
 }

@@ -1,10 +1,10 @@
 package dev.tidemark.audit;
 
+import dev.tidemark.model.Strategy;
 import dev.tidemark.plan.Finding;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.tidemark.model.Strategy;
 
 /** What is wrong with the way that a run picks its rows. */
 final class FilterChecks {
@@ -21,7 +21,9 @@ final class FilterChecks {
                         "The filter starts at the latest value already loaded, so a row that arrives later with "
                                 + (filter.inclusive() ? "an earlier" : "the same or an earlier")
                                 + " value is never loaded. Move the cut-off back by as long as rows can be late"
-                                + (model.onlyInserts() ? ", and merge on a unique_key so that the rows read again are replaced." : ".")));
+                                + (model.onlyInserts()
+                                        ? ", and merge on a unique_key so that the rows read again are replaced."
+                                        : ".")));
     }
 
     static Optional<Finding> emptyTargetStalls(IncrementalRun run) {
@@ -30,12 +32,14 @@ final class FilterChecks {
                 .findFirst()
                 .map(filter -> filter.finding(
                         "EMPTY_TARGET_STALLS",
-                        "If the table is ever empty, as after a first build with no input, its latest value is NULL and"
-                                + " no run loads anything until a full refresh. Wrap the cut-off in coalesce(..., an early value)."));
+                        "If the table is ever empty, as after a first build with no input, its latest value is"
+                                + " NULL and no run loads anything until a full refresh. Wrap the cut-off in"
+                                + " coalesce(..., an early value)."));
     }
 
     static Optional<Finding> overlapWithoutKey(AuditedModel model, IncrementalRun run) {
-        boolean hookClears = model.node().config().hooks().stream().anyMatch(hook -> CLEARS_ROWS.matcher(hook).find());
+        boolean hookClears = model.node().config().hooks().stream()
+                .anyMatch(hook -> CLEARS_ROWS.matcher(hook).find());
         if (!model.onlyInserts() || run.readsTargetRows() || hookClears) {
             return Optional.empty();
         }
@@ -43,11 +47,18 @@ final class FilterChecks {
         String outcome = ", and " + whyOnlyInserts(model) + ", so they are inserted again. "
                 + (model.key().isEmpty() ? "Merge on a unique_key." : "Use the merge strategy.");
         if (run.unfiltered()) {
-            boolean inputsAreEmptied = model.node().dependsOn().stream().anyMatch(id -> model.evidence().changesTo(id).deletes() > 0);
-            String message = "The model has no incremental filter. Each run selects any rows that are still in its input from earlier runs";
-            return inputsAreEmptied ? Optional.empty() : Optional.of(model.findingAt("incremental", code, message + outcome));
+            boolean inputsAreEmptied = model.node().dependsOn().stream()
+                    .anyMatch(id -> model.evidence().changesTo(id).deletes() > 0);
+            String message =
+                    "The model has no incremental filter. Each run selects any rows that are still in its input from"
+                            + " earlier runs";
+            return inputsAreEmptied
+                    ? Optional.empty()
+                    : Optional.of(model.findingAt("incremental", code, message + outcome));
         }
-        List<Filter> deciding = run.watermarkFilters().findAny().isPresent() ? run.watermarkFilters().toList() : run.filters();
+        List<Filter> deciding = run.watermarkFilters().findAny().isPresent()
+                ? run.watermarkFilters().toList()
+                : run.filters();
         // One strict filter is enough: the others may only prune partitions, or give a window its earlier rows.
         return deciding.stream().allMatch(FilterChecks::overlaps)
                 ? deciding.stream().findFirst().map(filter -> filter.finding(code, overlap(filter) + outcome))

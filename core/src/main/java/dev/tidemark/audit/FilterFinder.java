@@ -1,18 +1,18 @@
 package dev.tidemark.audit;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.tidemark.sql.tree.Expr;
 import dev.tidemark.sql.tree.From;
-import java.util.function.IntFunction;
+import dev.tidemark.sql.tree.Query;
+import dev.tidemark.sql.tree.Select;
+import dev.tidemark.sql.tree.Source;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Predicate;
-import dev.tidemark.sql.tree.Query;
-import dev.tidemark.sql.tree.Select;
 import java.util.Set;
-import dev.tidemark.sql.tree.Source;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the filters of one query. */
@@ -46,12 +46,15 @@ final class FilterFinder {
     boolean readsTargetRows() {
         return query.find(Select.class).stream()
                 .filter(select -> Cutoffs.sources(select).anyMatch(isTarget))
-                .anyMatch(select -> select.items().stream().noneMatch(item -> cutoffs.of(item.expr(), select).isPresent()));
+                .anyMatch(select -> select.items().stream()
+                        .noneMatch(item -> cutoffs.of(item.expr(), select).isPresent()));
     }
 
     private static Stream<Select.Condition> conditions(Select select) {
-        Stream<Optional<Select.Condition>> joins = select.from().stream().flatMap(from -> from.joins().stream()).map(From.Join::on);
-        return Stream.concat(joins, Stream.of(select.where(), select.having(), select.qualify())).flatMap(Optional::stream);
+        Stream<Optional<Select.Condition>> joins =
+                select.from().stream().flatMap(from -> from.joins().stream()).map(From.Join::on);
+        return Stream.concat(joins, Stream.of(select.where(), select.having(), select.qualify()))
+                .flatMap(Optional::stream);
     }
 
     private void collect(Expr condition, Select scope, boolean guarded, List<Filter> found) {
@@ -67,7 +70,9 @@ final class FilterFinder {
                 alternatives.removeIf(Filter::followsTarget);
             }
             found.addAll(alternatives);
-        } else if (bare instanceof Expr.Call call && call.name().equals("coalesce") && !call.arguments().isEmpty()) {
+        } else if (bare instanceof Expr.Call call
+                && call.name().equals("coalesce")
+                && !call.arguments().isEmpty()) {
             collect(call.arguments().get(0), scope, true, found);
         } else if (bare instanceof Expr.Between between && !between.negated()) {
             filter(bare, between.value(), between.low(), true, scope, guarded).ifPresent(found::add);
@@ -80,8 +85,11 @@ final class FilterFinder {
         if (condition.unwrapped() instanceof Expr.Is is) {
             return cutoffs.of(is.value(), scope).isPresent();
         }
-        boolean counts = condition.find(Expr.Call.class).stream().anyMatch(call -> call.name().equals("count"));
-        return (counts || !condition.find(Expr.Exists.class).isEmpty() || !condition.find(Expr.In.class).isEmpty())
+        boolean counts = condition.find(Expr.Call.class).stream()
+                .anyMatch(call -> call.name().equals("count"));
+        return (counts
+                        || !condition.find(Expr.Exists.class).isEmpty()
+                        || !condition.find(Expr.In.class).isEmpty())
                 && condition.find(Source.class).stream().anyMatch(isTarget);
     }
 
@@ -95,15 +103,24 @@ final class FilterFinder {
         };
     }
 
-    private Optional<Filter> filter(Expr test, Expr input, Expr bound, boolean inclusive, Select scope, boolean guarded) {
-        Set<String> columns = input.find(Expr.Column.class).stream().map(column -> Cutoffs.lower(column.name())).collect(Collectors.toSet());
-        if ((columns.isEmpty() && input.find(Expr.Variable.class).isEmpty()) || cutoffs.of(input, scope).isPresent()) {
+    private Optional<Filter> filter(
+            Expr test, Expr input, Expr bound, boolean inclusive, Select scope, boolean guarded) {
+        Set<String> columns = input.find(Expr.Column.class).stream()
+                .map(column -> Cutoffs.lower(column.name()))
+                .collect(Collectors.toSet());
+        if ((columns.isEmpty() && input.find(Expr.Variable.class).isEmpty())
+                || cutoffs.of(input, scope).isPresent()) {
             return Optional.empty();
         }
         // "ts + interval '1 day' > latest" looks back too.
         Cutoff.Shift shift = Cutoffs.mayShift(input) ? Cutoff.Shift.OTHER : Cutoff.Shift.NONE;
         return cutoffs.of(bound, scope)
                 .map(cutoff -> (guarded ? cutoff.guarded() : cutoff).shifted(shift))
-                .map(cutoff -> new Filter(columns, cutoff, inclusive, lineAt.apply(test.span().start()), Excerpts.of(test.span().in(sql))));
+                .map(cutoff -> new Filter(
+                        columns,
+                        cutoff,
+                        inclusive,
+                        lineAt.apply(test.span().start()),
+                        Excerpts.of(test.span().in(sql))));
     }
 }

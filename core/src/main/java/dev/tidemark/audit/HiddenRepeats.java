@@ -1,29 +1,29 @@
 package dev.tidemark.audit;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import dev.tidemark.audit.jinja.Sketch;
 import dev.tidemark.dbt.DbtNode;
-import java.util.Deque;
-import dev.tidemark.model.DmlStats;
-import dev.tidemark.sql.tree.Expr;
-import dev.tidemark.plan.Finding;
-import java.util.HashSet;
-import dev.tidemark.model.Identifier;
-import java.util.List;
-import java.util.Locale;
 import dev.tidemark.dbt.NodeType;
-import java.util.Optional;
+import dev.tidemark.model.DmlStats;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.RunKind;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.sql.tree.Expr;
 import dev.tidemark.sql.tree.Query;
 import dev.tidemark.sql.tree.QueryBody;
-import dev.tidemark.model.RunKind;
 import dev.tidemark.sql.tree.Select;
-import java.util.Set;
-import dev.tidemark.audit.jinja.Sketch;
 import dev.tidemark.sql.tree.Source;
-import dev.tidemark.model.Strategy;
-import java.util.stream.Stream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds a key that does a job which the SQL should do. A merge keeps one row for a key that arrives again in a later
@@ -40,36 +40,54 @@ final class HiddenRepeats {
 
     static Optional<Finding> find(AuditedModel model, IncrementalRun run) {
         HiddenRepeats repeats = new HiddenRepeats(model);
-        boolean replacesByKey = !model.key().isEmpty() && (model.uses(Strategy.MERGE) || model.uses(Strategy.DELETE_INSERT));
+        boolean replacesByKey =
+                !model.key().isEmpty() && (model.uses(Strategy.MERGE) || model.uses(Strategy.DELETE_INSERT));
         // delete+insert by a date or a parent's id replaces a group of rows, whose key is not meant to be unique.
-        replacesByKey &= model.uses(Strategy.MERGE) || model.node().declaredKeys().stream().anyMatch(declared -> lower(declared.stream().map(Identifier::text)).equals(repeats.key));
+        replacesByKey &= model.uses(Strategy.MERGE)
+                || model.node().declaredKeys().stream()
+                        .anyMatch(declared ->
+                                lower(declared.stream().map(Identifier::text)).equals(repeats.key));
         // Where the filter's column is in the key, the repeats of a row come in one run and nothing hides them.
-        if (!replacesByKey || run.filters().stream().allMatch(filter -> repeats.key.containsAll(filter.columns())) || repeats.rebuildMayDeduplicate()) {
+        if (!replacesByKey
+                || run.filters().stream().allMatch(filter -> repeats.key.containsAll(filter.columns()))
+                || repeats.rebuildMayDeduplicate()) {
             return Optional.empty();
         }
-        return repeats.unprovenOrigins().map(origins -> model.findingAt(
-                "unique_key",
-                "FULL_REFRESH_DUPLICATES",
-                "Nothing removes repeats of " + String.join(", ", model.key()) + ", and no test shows it unique in " + origins
-                        + ". If a row is ever sent again, incremental runs keep one copy but a full refresh brings back all of them."
-                        + " Deduplicate in staging, or add a unique test there."));
+        return repeats.unprovenOrigins()
+                .map(origins -> model.findingAt(
+                        "unique_key",
+                        "FULL_REFRESH_DUPLICATES",
+                        "Nothing removes repeats of " + String.join(", ", model.key())
+                                + ", and no test shows it unique in " + origins
+                                + ". If a row is ever sent again, incremental runs keep one copy but a full refresh"
+                                + " brings back all of them. Deduplicate in staging, or add a unique test there."));
     }
 
     private boolean rebuildMayDeduplicate() {
-        Optional<Query> sketched = Sketch.of(model.project(), model.node(), RunKind.REBUILD).flatMap(sketch -> model.parse(sketch.sql()))
-                .filter(query -> query.find(Source.Table.class).stream().noneMatch(table -> table.parts().get(0).text().contains(Sketch.UNKNOWN)));
+        Optional<Query> sketched = Sketch.of(model.project(), model.node(), RunKind.REBUILD)
+                .flatMap(sketch -> model.parse(sketch.sql()))
+                .filter(query -> query.find(Source.Table.class).stream()
+                        .noneMatch(table -> table.parts().get(0).text().contains(Sketch.UNKNOWN)));
         return sketched.map(HiddenRepeats::reducesRows).orElseGet(() -> mayDeduplicate(model.node()));
     }
 
     private boolean mayDeduplicate(DbtNode node) {
-        return node.compiledCode().flatMap(model::parse).map(HiddenRepeats::reducesRows).orElse(true);
+        return node.compiledCode()
+                .flatMap(model::parse)
+                .map(HiddenRepeats::reducesRows)
+                .orElse(true);
     }
 
     private static boolean reducesRows(Query query) {
-        return query.find(Select.class).stream().anyMatch(select -> select.distinct() || select.groupBy().isPresent() || select.qualify().isPresent())
-                || query.find(Expr.Call.class).stream().anyMatch(call -> call.over().isPresent())
+        return query.find(Select.class).stream()
+                        .anyMatch(select -> select.distinct()
+                                || select.groupBy().isPresent()
+                                || select.qualify().isPresent())
+                || query.find(Expr.Call.class).stream()
+                        .anyMatch(call -> call.over().isPresent())
                 || query.find(QueryBody.SetOperation.class).stream().anyMatch(set -> !set.all())
-                || query.find(Expr.Column.class).stream().anyMatch(column -> Cutoffs.lower(column.name()).equals("dbt_valid_to"));
+                || query.find(Expr.Column.class).stream()
+                        .anyMatch(column -> Cutoffs.lower(column.name()).equals("dbt_valid_to"));
     }
 
     /** The names of the tables that its rows come from, unless something on the way may make the key unique. */
@@ -104,7 +122,8 @@ final class HiddenRepeats {
         // A key that the table does not have by these names may be its own key renamed or hashed.
         boolean sameNames = key.stream().allMatch(column -> node.column(column).isPresent());
         DmlStats writes = model.evidence().dmlOn(node.uniqueId());
-        return keys.stream().anyMatch(declared -> !sameNames || key.containsAll(declared)) || writes.updates() + writes.merges() > 0;
+        return keys.stream().anyMatch(declared -> !sameNames || key.containsAll(declared))
+                || writes.updates() + writes.merges() > 0;
     }
 
     private static Set<String> lower(Stream<String> names) {

@@ -7,7 +7,9 @@ import java.util.Optional;
 /** The arguments of a call in Jinja. */
 record Arguments(List<Term> positional, Map<String, Term> named) {
     Optional<Term> find(int position, String name) {
-        return position < positional.size() ? Optional.of(positional.get(position)) : Optional.ofNullable(named.get(name));
+        return position < positional.size()
+                ? Optional.of(positional.get(position))
+                : Optional.ofNullable(named.get(name));
     }
 
     /** What the argument prints. */

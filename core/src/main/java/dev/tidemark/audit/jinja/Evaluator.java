@@ -4,17 +4,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Evaluates one Jinja expression. What it does not follow is {@link Term#UNKNOWN}. */
 final class Evaluator {
     private static final Pattern TOKEN =
             Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|\\w++|[=!<>]=|\\S", Pattern.DOTALL);
     private static final Pattern INTEGER = Pattern.compile("-?\\d{1,9}");
-    private static final Set<String> KEEP_VALUE = Set.of("int", "string", "trim", "safe", "as_number", "lower", "upper", "first");
+    private static final Set<String> KEEP_VALUE =
+            Set.of("int", "string", "trim", "safe", "as_number", "lower", "upper", "first");
     private static final Set<String> COMPARISONS = Set.of("==", "!=", "<", ">", "<=", ">=", "in", "is", "not");
     private static final Set<String> OPERATORS = Set.of("~", "+", "-", "*", "/", "%");
 
@@ -24,7 +25,8 @@ final class Evaluator {
     private int position;
 
     Evaluator(String expression, Map<String, Term> variables, Renderer renderer) {
-        this.tokens = TOKEN.matcher(expression).results().map(MatchResult::group).toList();
+        this.tokens =
+                TOKEN.matcher(expression).results().map(MatchResult::group).toList();
         this.variables = variables;
         this.renderer = renderer;
     }
@@ -99,7 +101,8 @@ final class Evaluator {
         while (OPERATORS.contains(peek(0))) {
             String operator = take();
             Term right = signed();
-            boolean numbers = INTEGER.matcher(left.text()).matches() && INTEGER.matcher(right.text()).matches();
+            boolean numbers = INTEGER.matcher(left.text()).matches()
+                    && INTEGER.matcher(right.text()).matches();
             boolean joins = operator.equals("~") || (operator.equals("+") && !numbers);
             left = joins ? Term.of(renderer.counted(left.text() + right.text())) : Term.UNKNOWN;
         }
@@ -111,7 +114,9 @@ final class Evaluator {
             return suffixes(primary());
         }
         Term value = suffixes(primary());
-        return INTEGER.matcher(value.text()).matches() ? Term.of(Integer.toString(-Integer.parseInt(value.text()))) : Term.UNKNOWN;
+        return INTEGER.matcher(value.text()).matches()
+                ? Term.of(Integer.toString(-Integer.parseInt(value.text())))
+                : Term.UNKNOWN;
     }
 
     private Term primary() {

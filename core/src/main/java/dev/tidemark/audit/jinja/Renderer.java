@@ -104,7 +104,8 @@ final class Renderer {
         switch (head.keyword()) {
             case "if" -> conditional(block, variables, out);
             case "set" -> variables.put(head.text(), capture(body, variables));
-            case "call" -> statementResults.put(evaluate(head.text(), variables).text(), Term.resultOf(capture(body, variables)));
+            case "call" ->
+                statementResults.put(evaluate(head.text(), variables).text(), Term.resultOf(capture(body, variables)));
             case "for" -> {
                 // One turn shows the loop's shape.
                 Map<String, Term> inner = new HashMap<>(variables);
@@ -143,10 +144,15 @@ final class Renderer {
         if (condition.truth().isPresent()) {
             return condition.is(true);
         }
-        testsResult |= Arrays.stream(head.text().split("\\W+")).map(variables::get).anyMatch(value -> value != null && value.isResult());
+        testsResult |= Arrays.stream(head.text().split("\\W+"))
+                .map(variables::get)
+                .anyMatch(value ->
+                        value != null && value.isResult() && value.text().contains(Sketch.TARGET));
         return incrementalChecks > checksBefore
                 || head.text().contains("loop.first")
-                || body.stream().anyMatch(tag -> tag.kind() != Tag.Kind.TEXT && (tag.text().equals("this") || tag.text().contains("is_incremental")));
+                || body.stream()
+                        .anyMatch(tag -> tag.kind() != Tag.Kind.TEXT
+                                && (tag.text().equals("this") || tag.text().contains("is_incremental")));
     }
 
     private Term capture(List<Tag> body, Map<String, Term> variables) {
@@ -175,10 +181,17 @@ final class Renderer {
             case "run_query", "get_single_value" -> Term.resultOf(Term.of(arguments.text(0, "query")));
             case "statement" -> Term.of(arguments.text(0, "name"));
             case "load_result" -> statementResults.getOrDefault(arguments.text(0, "name"), Term.UNKNOWN);
-            case "dateadd" -> Term.of("dateadd(%s, %s, %s)".formatted(arguments.text(0, "datepart"), arguments.text(1, "interval"), arguments.text(2, "from_date_or_timestamp")));
-            case "date_trunc" -> Term.of("date_trunc('%s', %s)".formatted(arguments.text(0, "datepart"), arguments.text(1, "date")));
+            case "dateadd" ->
+                Term.of("dateadd(%s, %s, %s)"
+                        .formatted(
+                                arguments.text(0, "datepart"),
+                                arguments.text(1, "interval"),
+                                arguments.text(2, "from_date_or_timestamp")));
+            case "date_trunc" ->
+                Term.of("date_trunc('%s', %s)".formatted(arguments.text(0, "datepart"), arguments.text(1, "date")));
             case "current_timestamp" -> Term.of("current_timestamp");
-            case "type_timestamp", "type_string", "type_int", "type_bigint", "type_float", "type_numeric" -> Term.of(bare);
+            case "type_timestamp", "type_string", "type_int", "type_bigint", "type_float", "type_numeric" ->
+                Term.of(bare);
             case "group_by" -> Term.of("group by all");
             default -> expand(macros.find(name), arguments);
         };

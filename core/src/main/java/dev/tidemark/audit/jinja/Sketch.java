@@ -2,10 +2,10 @@ package dev.tidemark.audit.jinja;
 
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.model.RunKind;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
-import dev.tidemark.model.RunKind;
 
 /**
  * Roughly the SQL of one kind of run. A manifest holds the SQL of whichever kind dbt last compiled, which is often the
@@ -37,7 +37,9 @@ public final class Sketch {
     Sketch(String sql, NavigableMap<Integer, Integer> lines, List<Branch> branches, boolean testsResult) {
         this.sql = withSubqueries(sql);
         this.lines = lines;
-        this.branches = branches.stream().map(branch -> new Branch(withSubqueries(branch.sql()), branch.line())).toList();
+        this.branches = branches.stream()
+                .map(branch -> new Branch(withSubqueries(branch.sql()), branch.line()))
+                .toList();
         this.testsResult = testsResult;
     }
 
@@ -52,7 +54,10 @@ public final class Sketch {
 
     /** Keeps the length, and so every offset. */
     private static String withSubqueries(String text) {
-        return text.replace("'" + RESULT_START, " (").replace(RESULT_END + "'", ") ").replace(RESULT_START, "(").replace(RESULT_END, ")");
+        return text.replace("'" + RESULT_START, " (")
+                .replace(RESULT_END + "'", ") ")
+                .replace(RESULT_START, "(")
+                .replace(RESULT_END, ")");
     }
 
     /** The whole statement, which may not parse where an unknown value stands for a clause. */

@@ -65,12 +65,15 @@ record Tag(Kind kind, String keyword, String text, int line) {
     }
 
     private static Tag of(String piece, int line) {
-        String inside = piece.substring(2, piece.length() - 2).replaceAll("^[-+]|-$", "").strip();
+        String inside = piece.substring(2, piece.length() - 2)
+                .replaceAll("^[-+]|-$", "")
+                .strip();
         if (piece.startsWith("{{")) {
             return new Tag(Kind.EXPRESSION, "", inside, line);
         }
         String keyword = inside.split("\\W", 2)[0];
-        return new Tag(Kind.STATEMENT, keyword, inside.substring(keyword.length()).strip(), line);
+        return new Tag(
+                Kind.STATEMENT, keyword, inside.substring(keyword.length()).strip(), line);
     }
 
     /** Whether an end tag must follow. */

@@ -1,18 +1,19 @@
 package dev.tidemark.sql.parse;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.tidemark.dbt.DbtArtifacts;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 class CorpusParsingTest {
     private static final Path CORPUS = Path.of(System.getProperty("tidemark.corpus", "absent"));
@@ -23,11 +24,13 @@ class CorpusParsingTest {
         int models = 0;
         List<String> refused = new ArrayList<>();
         for (DbtProject project : projects()) {
-            boolean backticks = Set.of("databricks", "spark").contains(project.adapterType().orElse(""));
+            boolean backticks =
+                    Set.of("databricks", "spark").contains(project.adapterType().orElse(""));
             for (DbtNode model : project.models()) {
                 if (model.language().equals("sql") && model.compiledCode().isPresent()) {
                     models++;
-                    if (!ParserFuzzTarget.parses(model.compiledCode().get(), backticks ? Trees.DATABRICKS : Trees.SNOWFLAKE)) {
+                    if (!ParserFuzzTarget.parses(
+                            model.compiledCode().get(), backticks ? Trees.DATABRICKS : Trees.SNOWFLAKE)) {
                         refused.add(model.name());
                     }
                 }
@@ -39,7 +42,9 @@ class CorpusParsingTest {
 
     private static List<DbtProject> projects() throws IOException {
         try (Stream<Path> files = Files.walk(CORPUS)) {
-            return files.filter(file -> file.toString().endsWith(".json") && !file.endsWith("catalog.json")).map(DbtArtifacts::read).toList();
+            return files.filter(file -> file.toString().endsWith(".json") && !file.endsWith("catalog.json"))
+                    .map(DbtArtifacts::read)
+                    .toList();
         }
     }
 }

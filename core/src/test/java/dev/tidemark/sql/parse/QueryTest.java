@@ -202,7 +202,9 @@ class QueryTest {
 
     @Test
     void aSubstitutionBeforeAJoinIsNotPassedOver() {
-        assertThat(first(Source.Modified.class, "select * from `a` ${kind} join b").modifier()).isEqualTo(Source.Modifier.SUBSTITUTION);
+        assertThat(first(Source.Modified.class, "select * from `a` ${kind} join b")
+                        .modifier())
+                .isEqualTo(Source.Modifier.SUBSTITUTION);
     }
 
     @Test
