@@ -24,7 +24,7 @@ final class Promises {
 
     private static boolean isCredible(Assumption assumption, RawTable table, boolean insertsOnly) {
         return switch (assumption.code()) {
-            case "ROWS_NEVER_CHANGE", "ARRIVES_IN_ORDER" -> insertsOnly;
+            case "ROWS_NEVER_CHANGE" -> insertsOnly;
             case "CHANGES_MOVE_WATERMARK" ->
                 !table.isSnapshot()
                         && indexes(assumption, table).stream()
