@@ -6,22 +6,24 @@ module dev.tidemark.core {
     requires com.fasterxml.jackson.databind;
     requires de.siegmar.fastcsv;
 
+    exports dev.tidemark.audit;
+    exports dev.tidemark.cache;
     exports dev.tidemark.cost;
     exports dev.tidemark.dbt;
     exports dev.tidemark.dialect;
     exports dev.tidemark.error;
     exports dev.tidemark.evidence;
+    exports dev.tidemark.format;
     exports dev.tidemark.keys;
     exports dev.tidemark.model;
     exports dev.tidemark.plan;
+    exports dev.tidemark.publish;
     exports dev.tidemark.report;
+    exports dev.tidemark.snapshot;
     exports dev.tidemark.spi;
     exports dev.tidemark.strategy;
     exports dev.tidemark.template;
-    exports dev.tidemark.cache;
-    exports dev.tidemark.format;
-    exports dev.tidemark.snapshot;
-    exports dev.tidemark.publish;
+
     exports dev.tidemark.internal to
             dev.tidemark.databricks,
             dev.tidemark.snowflake,
