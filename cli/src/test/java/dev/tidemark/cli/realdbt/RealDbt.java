@@ -1,5 +1,7 @@
 package dev.tidemark.cli.realdbt;
 
+import dev.tidemark.testkit.replay.engine.Table;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -29,7 +31,7 @@ import java.util.stream.Collectors;
  * A project under real dbt-core, which builds into {@code analytics.marts} of an in-memory DuckDB through the adapter in
  * {@code src/test/python}. One Python process serves all of its invocations.
  */
-final class RealDbt implements AutoCloseable {
+final class RealDbt implements Engine {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Duration ANSWER_LIMIT = Duration.ofMinutes(10);
     /** The two dialects quote differently, and both must be able to read what dbt compiles. */
@@ -40,9 +42,6 @@ final class RealDbt implements AutoCloseable {
     private final BufferedWriter requests;
     private final BufferedReader answers;
     private final Set<String> sources = new TreeSet<>();
-
-    /** A query's result as text, with its rows sorted and each row's values joined by {@code |}. */
-    record Table(List<String> columns, List<String> rows) {}
 
     RealDbt(Path folder) throws IOException {
         this.folder = folder;
@@ -84,8 +83,8 @@ final class RealDbt implements AutoCloseable {
         return python.toString();
     }
 
-    /** Creates an empty table, and declares it as {@code source('raw', name)}. */
-    void source(String name, String columns) {
+    @Override
+    public void source(String name, String columns) {
         execute("create schema if not exists raw; create table raw." + name + " (" + columns + ")");
         declareSource(Map.of("name", name));
     }
@@ -96,7 +95,8 @@ final class RealDbt implements AutoCloseable {
         write("models/sources.yml", "sources: [{name: raw, " + NO_QUOTES + ", tables: " + sources + "}]");
     }
 
-    void model(String name, String text) {
+    @Override
+    public void model(String name, String text) {
         write("models/" + name + ".sql", text);
     }
 
@@ -111,7 +111,7 @@ final class RealDbt implements AutoCloseable {
     }
 
     /** Invokes dbt, and returns the error of each model that it failed or skipped. */
-    Map<String, String> invoke(String... arguments) {
+    private Map<String, String> invoke(String... arguments) {
         List<String> all = new ArrayList<>(List.of(arguments));
         all.addAll(List.of("--profiles-dir", ".", "--log-level", "error", "--log-level-file", "none"));
         Map<String, String> errors = new TreeMap<>();
@@ -121,6 +121,16 @@ final class RealDbt implements AutoCloseable {
             }
         }
         return errors;
+    }
+
+    @Override
+    public Set<String> run() {
+        return invoke("run").keySet();
+    }
+
+    @Override
+    public Set<String> fullRefresh() {
+        return invoke("run", "--full-refresh").keySet();
     }
 
     /** Invokes dbt, which must succeed. */
@@ -146,24 +156,15 @@ final class RealDbt implements AutoCloseable {
         return ask("artifact", artifact.toString()).get("nodes").asInt();
     }
 
-    void execute(String sql) {
+    @Override
+    public void execute(String sql) {
         ask("sql", sql);
     }
 
-    Table query(String sql) {
+    @Override
+    public Table query(String sql) {
         JsonNode answer = ask("sql", sql);
-        return new Table(
-                answer.get("columns").valueStream().map(JsonNode::asText).toList(),
-                answer.get("rows")
-                        .valueStream()
-                        .map(row -> row.valueStream().map(JsonNode::asText).collect(Collectors.joining("|")))
-                        .sorted()
-                        .toList());
-    }
-
-    /** All of a model's table. */
-    Table table(String model) {
-        return query("select * from marts." + model);
+        return Table.of(answer.get("columns").valueStream().map(JsonNode::asText), answer.get("rows").valueStream().map(row -> row.valueStream().map(JsonNode::asText)));
     }
 
     private JsonNode ask(String kind, Object request) {

@@ -69,9 +69,15 @@
   {% endfor %}
 {% endmacro %}
 
-{# dbt's own MERGE, but for its closing list of values, which this DuckDB finds ambiguous unless it is qualified. #}
+{#
+  dbt's own MERGE, but for its closing list of values, which this DuckDB finds ambiguous unless it is qualified.
+  With the variable null_safe_merge, keys match as they do in dbt-databricks.
+#}
 {% macro ducktest__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates) %}
   {% set merge = default__get_merge_sql(target, source, unique_key, dest_columns, incremental_predicates) %}
+  {% if var('null_safe_merge', false) %}
+    {% set merge = merge.replace(' = DBT_INTERNAL_DEST.', ' <=> DBT_INTERNAL_DEST.') %}
+  {% endif %}
   {{ merge.rpartition('values\n')[0] }}
   values ({% for column in dest_columns %}DBT_INTERNAL_SOURCE.{{ column.quoted }}{{ ', ' if not loop.last }}{% endfor %})
 {% endmacro %}
