@@ -23,7 +23,6 @@ module dev.tidemark.core {
     exports dev.tidemark.spi;
     exports dev.tidemark.strategy;
     exports dev.tidemark.template;
-
     exports dev.tidemark.internal to
             dev.tidemark.databricks,
             dev.tidemark.snowflake,

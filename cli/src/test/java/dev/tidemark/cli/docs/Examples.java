@@ -1,5 +1,6 @@
 package dev.tidemark.cli.docs;
 
+import dev.tidemark.cli.architecture.ExportedPackages;
 import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.testkit.fixture.ProjectFixture;
 import dev.tidemark.testkit.fixture.Warehouse;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
@@ -24,7 +25,6 @@ import javax.tools.ToolProvider;
 final class Examples {
     static final Path ROOT = Path.of(System.getProperty("tidemark.root"));
 
-    private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
     private static final String COMMON_IMPORTS = "import java.io.*; import java.math.*; import java.nio.file.*;"
             + " import java.time.*; import java.util.*; import java.util.stream.*; import javax.sql.DataSource;"
             + " import static org.assertj.core.api.Assertions.*;";
@@ -40,16 +40,11 @@ final class Examples {
     }
 
     /** Only exported packages are imported, so an example cannot lean on anything else by accident. */
-    private static String imports() throws IOException {
-        StringBuilder imports = new StringBuilder(COMMON_IMPORTS);
-        for (String module : List.of("core", "spi-databricks", "spi-snowflake", "testkit")) {
-            Path descriptor = ROOT.resolve(module + "/src/main/java/module-info.java");
-            EXPORT.matcher(Files.exists(descriptor) ? Files.readString(descriptor) : "")
-                    .results()
-                    .forEach(export ->
-                            imports.append("import ").append(export.group(1)).append(".*;"));
-        }
-        return imports.toString();
+    private static String imports() {
+        return COMMON_IMPORTS
+                + ExportedPackages.all().stream()
+                        .map(name -> "import " + name + ".*;")
+                        .collect(Collectors.joining());
     }
 
     private static List<String> compile(Page page, Path source) throws IOException {

@@ -1,9 +1,9 @@
 package dev.tidemark.cli.realdbt;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a test needs of real dbt and of the replay engine, so that one script drives either. */
@@ -13,7 +13,9 @@ interface Engine extends AutoCloseable {
         static Table of(Stream<String> columns, Stream<Stream<String>> rows) {
             return new Table(
                     columns.map(name -> name.toLowerCase(Locale.ROOT)).toList(),
-                    rows.map(row -> row.collect(Collectors.joining("|"))).sorted().toList());
+                    rows.map(row -> row.collect(Collectors.joining("|")))
+                            .sorted()
+                            .toList());
         }
     }
 

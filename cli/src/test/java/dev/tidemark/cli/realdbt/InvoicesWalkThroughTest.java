@@ -1,14 +1,14 @@
 package dev.tidemark.cli.realdbt;
 
-import java.io.IOException;
-import java.util.List;
-import java.time.LocalDate;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The life of one incremental model, with the same results in the replay engine and in real dbt. */
 class InvoicesWalkThroughTest {
@@ -68,7 +68,8 @@ class InvoicesWalkThroughTest {
         assertThat(dbt.run()).containsExactly("keyed");
         assertThat(dbt.table("keyed")).isEqualTo(before);
 
-        dbt.model("keyed", model(", unique_key='invoice_id', on_schema_change='append_new_columns'", ", payment_terms"));
+        dbt.model(
+                "keyed", model(", unique_key='invoice_id', on_schema_change='append_new_columns'", ", payment_terms"));
         assertThat(dbt.run()).isEmpty();
         assertThat(ids("payment_terms is null")).hasSize(10);
         assertThat(ids("payment_terms = 'net 30'")).containsExactly("12");
@@ -102,15 +103,18 @@ class InvoicesWalkThroughTest {
     /** Each invoice is dated a day after the one before. */
     private void arrive(int amount, int... ids) {
         for (int id : ids) {
-            dbt.execute("insert into analytics.raw.invoices values (" + id + ", " + amount + ", '" + LocalDate.of(2026, 1, ++day) + "', 'net 30')");
+            dbt.execute("insert into analytics.raw.invoices values (" + id + ", " + amount + ", '"
+                    + LocalDate.of(2026, 1, ++day) + "', 'net 30')");
         }
     }
 
     private List<String> rowsAndBatches(String model) {
-        return dbt.query("select count(*), count(distinct batch_id) from analytics.marts." + model).rows();
+        return dbt.query("select count(*), count(distinct batch_id) from analytics.marts." + model)
+                .rows();
     }
 
     private List<String> ids(String condition) {
-        return dbt.query("select invoice_id from analytics.marts.keyed where " + condition).rows();
+        return dbt.query("select invoice_id from analytics.marts.keyed where " + condition)
+                .rows();
     }
 }

@@ -1,7 +1,5 @@
 package dev.tidemark.cli.realdbt;
 
-import dev.tidemark.testkit.replay.engine.Table;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.databricks.spark.Engines;
 import dev.tidemark.dbt.DbtArtifacts;
 import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.testkit.replay.engine.Table;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -25,7 +24,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 
 /**
  * A project under real dbt-core, which builds into {@code analytics.marts} of an in-memory DuckDB through the adapter in
@@ -164,7 +162,9 @@ final class RealDbt implements Engine {
     @Override
     public Table query(String sql) {
         JsonNode answer = ask("sql", sql);
-        return Table.of(answer.get("columns").valueStream().map(JsonNode::asText), answer.get("rows").valueStream().map(row -> row.valueStream().map(JsonNode::asText)));
+        return Table.of(
+                answer.get("columns").valueStream().map(JsonNode::asText),
+                answer.get("rows").valueStream().map(row -> row.valueStream().map(JsonNode::asText)));
     }
 
     private JsonNode ask(String kind, Object request) {

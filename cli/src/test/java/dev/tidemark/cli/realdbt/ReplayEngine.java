@@ -1,17 +1,18 @@
 package dev.tidemark.cli.realdbt;
 
-import java.util.function.Function;
-import dev.tidemark.testkit.replay.Input;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tidemark.model.Relation;
+import dev.tidemark.spi.Sources;
+import dev.tidemark.testkit.replay.Input;
 import dev.tidemark.testkit.replay.ReplayModel;
 import dev.tidemark.testkit.replay.Rows;
 import dev.tidemark.testkit.replay.RunResult;
 import dev.tidemark.testkit.replay.Sandbox;
-import java.util.Set;
-import dev.tidemark.spi.Sources;
 import dev.tidemark.testkit.replay.engine.Table;
+import java.util.Set;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Function;
 
 /** The replay engine as Snowflake, whose adapter keeps dbt's own SQL for append, merge and delete+insert. */
 final class ReplayEngine implements Engine {
@@ -31,7 +32,11 @@ final class ReplayEngine implements Engine {
     @Override
     public void model(String name, String text) {
         models.add(name);
-        sandbox.add(ReplayModel.builder().name(name).sql(text).relation(Relation.of("analytics", "marts", name)).build());
+        sandbox.add(ReplayModel.builder()
+                .name(name)
+                .sql(text)
+                .relation(Relation.of("analytics", "marts", name))
+                .build());
     }
 
     @Override
@@ -42,7 +47,9 @@ final class ReplayEngine implements Engine {
     @Override
     public Table query(String sql) {
         Rows rows = sandbox.query(sql);
-        return Table.of(rows.columns().stream(), rows.values().stream().map(row -> row.stream().map(String::valueOf)));
+        return Table.of(
+                rows.columns().stream(),
+                rows.values().stream().map(row -> row.stream().map(String::valueOf)));
     }
 
     @Override

@@ -1,26 +1,25 @@
 package dev.tidemark.cli.realdbt;
 
-import dev.tidemark.plan.Assumption;
-
-import java.util.stream.Collectors;
-import dev.tidemark.plan.ConversionPlan;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.tidemark.plan.Planner;
-import dev.tidemark.spi.Sources;
-import java.util.StringJoiner;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tidemark.testkit.assertions.TidemarkAssertions;
-import java.util.TreeMap;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.databricks.spark.LocalSpark;
+import dev.tidemark.plan.Assumption;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Planner;
+import dev.tidemark.spi.Sources;
+import dev.tidemark.testkit.assertions.TidemarkAssertions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The whole round: real dbt builds table models of every shape and writes its artifacts, the planner rewrites the files,
@@ -83,21 +82,21 @@ class RewritesUnderDbtTest {
 
     /** In-order rows, then ties, late rows, updates to old rows on either side of the join, and a NULL entity. */
     private static final List<String> BATCHES = List.of("""
-            insert into raw.vans values ('A', 'north'), ('B', 'south');
-            insert into raw.parcels values (1, 'A', 5, '2026-01-01 08:00'), (2, 'B', 7, '2026-01-02 08:00'),
-                (3, null, 1, '2026-01-03 08:00'), (4, 'C', 9, '2026-01-01 09:00'), (5, 'A', 2, '2026-01-10 08:00');
-            insert into raw.labels select parcel_id, 'plain', updated_at from raw.parcels;
-            insert into raw.scans select parcel_id, van, kg, updated_at from raw.parcels;
-            """, """
-            insert into raw.parcels values (6, 'A', 3, '2026-01-10 08:00'), (7, null, 4, '2026-01-09 20:00');
-            insert into raw.labels values (6, 'plain', '2026-01-10 08:00'), (7, 'plain', '2026-01-09 20:00');
-            update raw.parcels set kg = 50, updated_at = '2026-01-11 08:00' where parcel_id = 1;
-            insert into raw.scans values (6, 'A', 3, '2026-01-10 08:00'), (7, null, 4, '2026-01-09 20:00');
-            """, """
-            update raw.labels set label = 'fragile', updated_at = '2026-01-20 08:00' where parcel_id = 2;
-            update raw.parcels set kg = 10, updated_at = '2026-01-20 09:00' where parcel_id = 3;
-            insert into raw.scans values (8, 'B', 6, '2026-01-10 23:00'), (9, null, 8, '2026-01-20 08:00');
-            """);
+        insert into raw.vans values ('A', 'north'), ('B', 'south');
+        insert into raw.parcels values (1, 'A', 5, '2026-01-01 08:00'), (2, 'B', 7, '2026-01-02 08:00'),
+            (3, null, 1, '2026-01-03 08:00'), (4, 'C', 9, '2026-01-01 09:00'), (5, 'A', 2, '2026-01-10 08:00');
+        insert into raw.labels select parcel_id, 'plain', updated_at from raw.parcels;
+        insert into raw.scans select parcel_id, van, kg, updated_at from raw.parcels;
+        """, """
+        insert into raw.parcels values (6, 'A', 3, '2026-01-10 08:00'), (7, null, 4, '2026-01-09 20:00');
+        insert into raw.labels values (6, 'plain', '2026-01-10 08:00'), (7, 'plain', '2026-01-09 20:00');
+        update raw.parcels set kg = 50, updated_at = '2026-01-11 08:00' where parcel_id = 1;
+        insert into raw.scans values (6, 'A', 3, '2026-01-10 08:00'), (7, null, 4, '2026-01-09 20:00');
+        """, """
+        update raw.labels set label = 'fragile', updated_at = '2026-01-20 08:00' where parcel_id = 2;
+        update raw.parcels set kg = 10, updated_at = '2026-01-20 09:00' where parcel_id = 3;
+        insert into raw.scans values (8, 'B', 6, '2026-01-10 23:00'), (9, null, 8, '2026-01-20 08:00');
+        """);
 
     @ParameterizedTest
     @ValueSource(strings = {"databricks", "snowflake"})
@@ -107,7 +106,8 @@ class RewritesUnderDbtTest {
             addSources(dbt);
             MODELS.forEach(dbt::model);
             dbt.succeed("run");
-            Planner planner = Planner.of(dbt.artifacts(), Sources.named(warehouse).dialect());
+            Planner planner =
+                    Planner.of(dbt.artifacts(), Sources.named(warehouse).dialect());
             Map<String, ConversionPlan> plans = new TreeMap<>();
             MODELS.forEach((name, original) -> {
                 ConversionPlan plan = planner.plan("model.shop." + name);
@@ -140,7 +140,8 @@ class RewritesUnderDbtTest {
                 "vans", "van varchar, depot varchar");
         tables.forEach((name, columns) -> {
             dbt.execute("create schema if not exists raw; create table raw." + name + " (" + columns + ")");
-            Map<String, Object> key = Map.of("name", columns.split(" ", 2)[0], "data_tests", List.of("unique", "not_null"));
+            Map<String, Object> key =
+                    Map.of("name", columns.split(" ", 2)[0], "data_tests", List.of("unique", "not_null"));
             dbt.declareSource(Map.of("name", name, "columns", List.of(key)));
         });
     }
@@ -151,9 +152,14 @@ class RewritesUnderDbtTest {
         assertThat(dbt.query("select " + String.join(", ", twin.columns()) + " from marts." + name))
                 .as(plan.rewrittenSql().orElseThrow())
                 .isEqualTo(twin);
-        assertThat(dbt.query(plan.compareSql().orElseThrow()).rows()).as("compare_sql").containsExactly("0");
+        assertThat(dbt.query(plan.compareSql().orElseThrow()).rows())
+                .as("compare_sql")
+                .containsExactly("0");
         for (Assumption assumption : plan.assumptions()) {
-            assumption.checkSql().ifPresent(check -> assertThat(dbt.query(check).rows()).as(check).containsExactly("0"));
+            assumption
+                    .checkSql()
+                    .ifPresent(check ->
+                            assertThat(dbt.query(check).rows()).as(check).containsExactly("0"));
         }
     }
 
@@ -161,11 +167,13 @@ class RewritesUnderDbtTest {
     private static void assertSparkSelectsTheSameRows(RealDbt dbt, String name) throws IOException {
         String compiled = dbt.compiled(name);
         Pattern relation = Pattern.compile("analytics\\.(\\w+)\\.(\\w+)");
-        String tables = relation.matcher(compiled).results()
+        String tables = relation.matcher(compiled)
+                .results()
                 .map(table -> table.group(1) + "_" + table.group(2) + " as (" + literalRows(dbt, table.group()) + ")")
                 .distinct()
                 .collect(Collectors.joining(", "));
-        String query = "with " + tables + " select * from (" + relation.matcher(compiled).replaceAll("$1_$2") + "\n)";
+        String query = "with " + tables + " select * from ("
+                + relation.matcher(compiled).replaceAll("$1_$2") + "\n)";
 
         // The Hive driver writes a whole second as "00.0".
         assertThat(LocalSpark.shared().rows(query).stream().map(row -> row.replace(":00.0", ":00")))
@@ -174,7 +182,8 @@ class RewritesUnderDbtTest {
     }
 
     private static String literalRows(RealDbt dbt, String table) {
-        List<String> columns = dbt.query("select column_name || ' ' || column_type from (describe " + table + ")").rows();
+        List<String> columns = dbt.query("select column_name || ' ' || column_type from (describe " + table + ")")
+                .rows();
         Engine.Table content = dbt.query("select * from " + table);
         StringJoiner rows = new StringJoiner(" union all ");
         for (String row : content.rows()) {
@@ -182,8 +191,13 @@ class RewritesUnderDbtTest {
             StringJoiner select = new StringJoiner(", ", "select ", "");
             for (int index = 0; index < values.length; index++) {
                 String column = content.columns().get(index);
-                String type = columns.stream().filter(entry -> entry.startsWith(column + " ")).findFirst().orElseThrow()
-                        .substring(column.length()).replace("VARCHAR", "string").replace("HUGEINT", "bigint");
+                String type = columns.stream()
+                        .filter(entry -> entry.startsWith(column + " "))
+                        .findFirst()
+                        .orElseThrow()
+                        .substring(column.length())
+                        .replace("VARCHAR", "string")
+                        .replace("HUGEINT", "bigint");
                 select.add("cast(nullif('" + values[index] + "', 'null') as" + type + ") as " + column);
             }
             rows.add(select.toString());
