@@ -165,7 +165,7 @@ final class Comparisons {
         return true;
     }
 
-    private static List<List<@Nullable Object>> project(Table table, List<String> columns) {
+    static List<List<@Nullable Object>> project(Table table, List<String> columns) {
         List<Integer> indexes = columns.stream().map(table::indexOf).toList();
         return table.rows().stream().map(row -> pick(row, indexes)).toList();
     }

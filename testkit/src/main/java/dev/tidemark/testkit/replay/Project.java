@@ -41,6 +41,10 @@ final class Project {
         models.put(model.name(), model);
     }
 
+    Dialect dialect() {
+        return dialect;
+    }
+
     void clear() {
         inputs.clear();
         models.clear();
@@ -132,6 +136,11 @@ final class Project {
         @Override
         public Optional<String> source(String sourceName, String name) {
             return read(Optional.of(sourceName), name);
+        }
+
+        @Override
+        public Optional<String> target() {
+            return invocation.model().target();
         }
 
         @Override

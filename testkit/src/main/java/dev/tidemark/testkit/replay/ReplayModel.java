@@ -27,6 +27,9 @@ public interface ReplayModel {
     /** Definitions of macros, as Jinja, that the model may call. */
     List<String> macros();
 
+    /** The value of {@code target.name}. Without it, a model that reads {@code target} is refused. */
+    Optional<String> target();
+
     /** Its name in SQL. */
     @Value.Default
     default Relation relation() {

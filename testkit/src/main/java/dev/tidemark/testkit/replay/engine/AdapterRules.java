@@ -13,30 +13,25 @@ public record AdapterRules(Dialect dialect, DbtAdapter adapter) {
                 .filter(name -> !name.equals("default"))
                 .map(name -> Strategy.fromDbtName(name)
                         .orElseThrow(() -> ModelConfig.unsupported("the custom strategy '" + name + "'")))
-                .orElseGet(this::defaultStrategy);
+                .orElseGet(() -> dialect.defaultStrategy(adapter));
         if (!offers(strategy)) {
             throw new SqlFailure("dbt-" + adapter.type() + " has no incremental strategy '" + strategy.dbtName() + "'");
         }
         return strategy;
     }
 
-    /** An adapter whose merge needs more config cannot make it the default. */
-    private Strategy defaultStrategy() {
-        return dialect.requiredConfig(adapter, Strategy.MERGE).isEmpty() ? Strategy.MERGE : Strategy.APPEND;
+    boolean requiresKey(Strategy strategy) {
+        return dialect.requiresKey(adapter, strategy);
     }
 
-    /** Whether rows are replaced in one statement, which needs a key or a range and checks the new rows against it. */
+    /** Whether rows are replaced in one statement, which checks that the new rows lie in the range. */
     boolean replacesInOneStatement() {
         return offers(Strategy.REPLACE_WHERE);
     }
 
     /** Whether the strategy pairs columns by their position, and not by name. */
     boolean insertsByPosition(Strategy strategy) {
-        return switch (strategy) {
-            case INSERT_OVERWRITE -> !dialect.overwritesSinglePartitions(adapter);
-            case REPLACE_WHERE, MICROBATCH -> replacesInOneStatement() && !adapter.isAtLeast(1, 12);
-            default -> false;
-        };
+        return dialect.insertsByPosition(adapter, strategy);
     }
 
     /** The columns whose values {@code insert_overwrite} replaces one by one; none when it replaces the table. */

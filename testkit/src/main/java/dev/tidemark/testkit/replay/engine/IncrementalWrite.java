@@ -89,7 +89,7 @@ public final class IncrementalWrite {
     private void deleteInsert(String insert) {
         if (!config.uniqueKey().isEmpty()) {
             database.executeAtomically(deleteMatching(config.uniqueKey(), config.predicates()), insert);
-        } else if (rules.replacesInOneStatement()) {
+        } else if (rules.requiresKey(strategy)) {
             throw new SqlFailure("this adapter's delete+insert needs a unique_key");
         } else {
             database.execute(insert);

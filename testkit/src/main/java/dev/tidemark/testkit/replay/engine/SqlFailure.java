@@ -13,7 +13,7 @@ public final class SqlFailure extends TidemarkException {
     }
 
     /** Keeps the first line of the engine's message; the rest repeats the SQL. */
-    SqlFailure(SQLException cause) {
+    public SqlFailure(SQLException cause) {
         super(firstLine(String.valueOf(cause.getMessage())), cause);
     }
 

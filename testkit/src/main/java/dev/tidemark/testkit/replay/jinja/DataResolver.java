@@ -49,7 +49,9 @@ final class DataResolver extends JinjavaBeanELResolver {
                 default -> throw Rendering.current().refuseUnsupported("loop." + property);
             };
         }
-        throw Rendering.current().refuseUnsupported("the attribute '" + property + "'");
+        throw Rendering.current()
+                .refuseUnsupported(
+                        base == Namespace.DBT_UTILS ? "dbt_utils." + property : "the attribute '" + property + "'");
     }
 
     @Override

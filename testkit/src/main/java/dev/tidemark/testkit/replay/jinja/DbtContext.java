@@ -20,6 +20,9 @@ public interface DbtContext {
     /** The SQL that {@code source(sourceName, name)} stands for; empty when there is no such source. */
     Optional<String> source(String sourceName, String name);
 
+    /** The value of {@code target.name}. */
+    Optional<String> target();
+
     /** The project's variables. */
     Map<String, Object> vars();
 }

@@ -14,7 +14,18 @@ import org.jspecify.annotations.Nullable;
 public final class DbtFunctions {
     /** The method behind each function's name. */
     static final Map<String, String> METHODS = Map.of(
-            "config", "config", "ref", "ref", "source", "source", "var", "variable", "is_incremental", "isIncremental");
+            "config",
+            "config",
+            "ref",
+            "ref",
+            "source",
+            "source",
+            "var",
+            "variable",
+            "is_incremental",
+            "isIncremental",
+            "return",
+            "returnValue");
 
     private DbtFunctions() {}
 
@@ -88,6 +99,11 @@ public final class DbtFunctions {
             throw Rendering.current().refuse("is_incremental() takes no arguments");
         }
         return Rendering.current().context().isIncremental();
+    }
+
+    public static String returnValue(Object... arguments) {
+        Rendering.current().macroReturns(arguments.length == 0 ? null : arguments[0]);
+        return "";
     }
 
     /** The SQL that dbt_utils writes. */

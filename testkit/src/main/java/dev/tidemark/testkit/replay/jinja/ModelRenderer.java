@@ -73,7 +73,7 @@ public final class ModelRenderer {
      */
     public static Rendered render(String modelName, List<String> macros, String template, DbtContext context) {
         Rendering rendering = new Rendering(context);
-        String sql = rendering.during(() -> interpret(String.join("", macros) + template, rendering));
+        String sql = rendering.during(() -> interpret(String.join("\n", macros), template, rendering));
         if (rendering.refusal().isPresent()) {
             throw new InvalidInputException(
                     "Cannot render " + modelName + ": " + rendering.refusal().get() + ".");
@@ -81,7 +81,7 @@ public final class ModelRenderer {
         return new Rendered(sql, rendering.config());
     }
 
-    private static String interpret(String template, Rendering rendering) {
+    private static String interpret(String macros, String template, Rendering rendering) {
         Map<String, Object> names = Map.of(
                 "this", rendering.context().self(),
                 "invocation_id", rendering.context().invocationId(),
@@ -92,7 +92,9 @@ public final class ModelRenderer {
         interpreter.getContext().setDynamicVariableResolver(name -> undefined(name, interpreter, rendering));
         try (AutoCloseableImpl<JinjavaInterpreter> current =
                 JinjavaInterpreter.closeablePushCurrent(interpreter).get()) {
-            String sql = current.value().render(template);
+            current.value().render(Tags.respell(macros));
+            interpreter.getContext().getGlobalMacros().replaceAll((name, macro) -> new ReturningMacro(macro));
+            String sql = interpreter.render(Tags.respell(template));
             interpreter.getErrorsCopy().stream().findFirst().ifPresent(error -> refuse(error, rendering));
             return sql;
         } catch (Rendering.Stop stopped) {
@@ -107,7 +109,18 @@ public final class ModelRenderer {
         if (name.equalsIgnoreCase("none") || interpreter.getContext().keySet().contains(name)) {
             return null;
         }
-        throw rendering.refuseUnsupported("'" + name + "'");
+        return switch (name) {
+            case "target" ->
+                Map.of(
+                        "name",
+                        rendering
+                                .context()
+                                .target()
+                                .orElseThrow(() -> rendering.refuse("it reads target. Give the target's name")));
+            // Only a run that finds no table, or is told to drop it, builds it whole.
+            case "flags" -> Map.of("FULL_REFRESH", !rendering.context().isIncremental());
+            default -> throw rendering.refuseUnsupported("'" + name + "'");
+        };
     }
 
     private static void refuse(TemplateError error, Rendering rendering) {

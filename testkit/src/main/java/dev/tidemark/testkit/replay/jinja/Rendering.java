@@ -26,6 +26,7 @@ final class Rendering {
     private final DbtContext context;
     private final Map<String, Object> config = new LinkedHashMap<>();
     private long work;
+    private @Nullable Object returned;
     private @Nullable String refusal;
 
     Rendering(DbtContext context) {
@@ -52,6 +53,23 @@ final class Rendering {
 
     Map<String, Object> config() {
         return config;
+    }
+
+    /** Runs a macro's body, and gives the first value that it returned, or else its text. */
+    Object inMacro(Supplier<Object> body) {
+        Object outer = returned;
+        returned = null;
+        Object text = body.get();
+        Object result = returned == null ? text : returned;
+        returned = outer;
+        return result;
+    }
+
+    void macroReturns(@Nullable Object value) {
+        weigh(value);
+        if (returned == null) {
+            returned = value == null ? "" : value;
+        }
     }
 
     Optional<String> refusal() {

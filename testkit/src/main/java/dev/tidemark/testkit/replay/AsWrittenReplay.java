@@ -1,0 +1,166 @@
+package dev.tidemark.testkit.replay;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.NodeConfig;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.testkit.replay.data.SqlHints;
+import dev.tidemark.testkit.replay.engine.ModelConfig;
+import dev.tidemark.watermark.ColumnRole;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Replays a model that is already incremental, from its own Jinja and the project's macros. */
+final class AsWrittenReplay {
+    private static final Duration SLIGHTLY = Duration.ofHours(1);
+
+    private final ProjectSetup setup;
+    private final ProjectInputs project;
+    private final DbtNode node;
+
+    AsWrittenReplay(ProjectSetup setup, DbtNode node) {
+        this.setup = setup;
+        this.project = new ProjectInputs(setup, node);
+        this.node = node;
+    }
+
+    ReplayResult run() {
+        if (!node.language().equals("sql") || node.rawCode().isEmpty()) {
+            return ProjectInputs.blocked(node, "Only a SQL model whose code is in the manifest can be replayed.");
+        }
+        List<DbtNode> parents = project.parents(node);
+        Optional<String> obstacle = project.obstacle(parents);
+        if (obstacle.isPresent()) {
+            return ProjectInputs.blocked(node, obstacle.get());
+        }
+        ReplayModel model = model(node.rawCode().get());
+        Project names = new Project(setup.dialect());
+        parents.forEach(
+                parent -> names.add(project.input(parent, hints(List.of())).build()));
+        Project.Compiled full;
+        String incremental;
+        try {
+            full = names.compile(model, model.sql(), "");
+            incremental = names.compile(model.sql(), new Project.Invocation(model, "", true, Optional.empty()))
+                    .sql();
+        } catch (InvalidInputException refusal) {
+            return ProjectInputs.blocked(node, String.valueOf(refusal.getMessage()));
+        }
+        SqlHints hints = hints(List.of(full.sql()));
+        Set<String> filtered = hints(List.of(incremental)).namedMoreThanIn(hints);
+        List<Input> inputs = inputs(parents, hints, filtered, full.config());
+        List<String> key = full.config().uniqueKey();
+        // delete+insert may rightly be keyed on a group of rows.
+        boolean merges = full.config()
+                .text("incremental_strategy")
+                .map(Strategy.MERGE.dbtName()::equals)
+                .orElse(true);
+        ReplaySetup replay = setup.replayOf(model, inputs)
+                .ignoredColumns(AuditColumns.of(names, model))
+                .build();
+        try (Player player = new Player(replay)) {
+            return player.playAll(
+                    List.of(Scenario.inOrderInserts(), Scenario.ties(), Scenario.lateRows(SLIGHTLY)),
+                    Premises.all(List.of(Premises.unique(merges ? key : List.of()), Premises.notNull(key))));
+        }
+    }
+
+    /** The parents with a column that the incremental run filters on are the ones that grow; failing that, all with a time. */
+    private List<Input> inputs(List<DbtNode> parents, SqlHints hints, Set<String> filtered, ModelConfig config) {
+        Predicate<ColumnInfo> isFiltered =
+                column -> filtered.stream().anyMatch(name -> hints.areLinked(name, column.name()));
+        boolean found = parents.stream()
+                .anyMatch(parent -> watermark(parent, isFiltered, filtered).isPresent());
+        return parents.stream()
+                .map(parent -> {
+                    Input.Builder input = project.input(parent, hints);
+                    Optional<String> eventTime = parent.config()
+                            .eventTime()
+                            .filter(column -> config.isMicrobatch() && project.has(parent, column));
+                    Optional<String> watermark = eventTime.or(() -> watermark(
+                            parent, found ? isFiltered : column -> role(parent, column) != ColumnRole.NONE, filtered));
+                    if (watermark.isPresent()) {
+                        project.firstKey(
+                                        parent,
+                                        Stream.concat(project.declaredKeys(parent), Stream.of(config.uniqueKey())))
+                                .ifPresent(input::key);
+                    }
+                    return input.watermark(watermark).build();
+                })
+                .toList();
+    }
+
+    private Optional<String> watermark(DbtNode parent, Predicate<ColumnInfo> eligible, Set<String> filtered) {
+        return project.columns(parent).stream()
+                .filter(eligible)
+                .filter(column -> ColumnRole.familyOf(column, setup.dialect()).isTemporal()
+                        || role(parent, column) == ColumnRole.SEQUENCE)
+                .min(Comparator.comparing((ColumnInfo column) ->
+                                !filtered.contains(column.name().toLowerCase(Locale.ROOT)))
+                        .thenComparing(column -> role(parent, column)))
+                .map(ColumnInfo::name);
+    }
+
+    private ColumnRole role(DbtNode parent, ColumnInfo column) {
+        return ColumnRole.of(column.name(), ColumnRole.familyOf(column, setup.dialect()), parent.name());
+    }
+
+    private ReplayModel model(String code) {
+        NodeConfig config = node.config();
+        Map<String, Object> entries = new HashMap<>(config.otherScalars());
+        entries.putAll(Map.of(
+                "materialized",
+                "incremental",
+                "unique_key",
+                config.uniqueKey(),
+                "incremental_predicates",
+                config.incrementalPredicates(),
+                "post_hook",
+                config.hooks()));
+        config.incrementalStrategy().ifPresent(strategy -> entries.put("incremental_strategy", strategy));
+        config.onSchemaChange().ifPresent(setting -> entries.put("on_schema_change", setting));
+        config.eventTime().ifPresent(column -> entries.put("event_time", column));
+        ReplayModel.Builder model = ReplayModel.builder()
+                .name(node.selector())
+                .sql(code)
+                .config(entries)
+                .vars(setup.vars())
+                .target(setup.target())
+                .macros(macros(code));
+        node.relation().ifPresent(model::relation);
+        return model.build();
+    }
+
+    /** The macros of the model's own package that its code names, and those that they name. */
+    private List<String> macros(String code) {
+        String prefix = "macro." + node.packageName() + ".";
+        Set<String> found = new LinkedHashSet<>();
+        Deque<String> unread = new ArrayDeque<>(List.of(code));
+        while (!unread.isEmpty()) {
+            Pattern.compile("\\w+")
+                    .matcher(unread.removeFirst())
+                    .results()
+                    .flatMap(word -> Stream.ofNullable(setup.project().macros().get(prefix + word.group())))
+                    .filter(found::add)
+                    .forEach(unread::add);
+        }
+        return List.copyOf(found);
+    }
+
+    private SqlHints hints(List<String> queries) {
+        return SqlHints.of(queries, setup.dialect().syntax());
+    }
+}

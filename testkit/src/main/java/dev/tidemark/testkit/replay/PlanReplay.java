@@ -1,0 +1,214 @@
+package dev.tidemark.testkit.replay;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import dev.tidemark.plan.Assumption;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.DrivingInput;
+import dev.tidemark.plan.Rewrite;
+import dev.tidemark.testkit.replay.data.SqlHints;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Replays the conversion that a plan proposes, from its compiled SQL, against the table model. */
+final class PlanReplay {
+    private static final String CONVERTED = "{{ var('incremental' if is_incremental() else 'full') }}";
+    private static final Set<String> KEY_CODES = Set.of("KEY_UNIQUE", "GUESSED_KEY_UNIQUE");
+    private static final Set<String> CONSTANT_CODES = Set.of("KEY_CONSTANT", "COLUMN_NEVER_CHANGES");
+
+    private final ProjectSetup setup;
+    private final ProjectInputs project;
+    private final DbtNode model;
+    private final ConversionPlan plan;
+    private final Rewrite rewrite;
+    private final SqlHints hints;
+
+    PlanReplay(ProjectSetup setup, DbtNode model, ConversionPlan plan, Rewrite rewrite) {
+        this.setup = setup;
+        this.project = new ProjectInputs(setup, model);
+        this.model = model;
+        this.plan = plan;
+        this.rewrite = rewrite;
+        this.hints = SqlHints.of(List.of(rewrite.fullSql()), setup.dialect().syntax());
+    }
+
+    ReplayResult run() {
+        List<DbtNode> parents = project.storedParents(model);
+        Optional<String> obstacle = project.obstacle(parents);
+        if (obstacle.isPresent()) {
+            return ProjectInputs.blocked(model, obstacle.get());
+        }
+        List<Input> inputs = parents.stream().map(this::input).toList();
+        Set<Relation> updatable = IntStream.range(0, parents.size())
+                .filter(i -> allowsUpdates(parents.get(i)))
+                .mapToObj(i -> inputs.get(i).relation())
+                .collect(Collectors.toSet());
+        ReplaySetup replay = setup.replayOf(converted(), inputs)
+                .addAllIgnoredColumns(ProjectInputs.names(rewrite.auditColumns()))
+                .addAllIgnoredColumns(ProjectInputs.names(rewrite.addedColumns()))
+                .build();
+        try (Player player = new Player(replay)) {
+            ReplayResult honoured = player.playAll(honouring(updatable), premises());
+            ReplayResult.Builder result = ReplayResult.builder().from(honoured);
+            if (honoured.outcome() == ReplayOutcome.MATCHES) {
+                plan.assumptions().stream()
+                        .map(Assumption::code)
+                        .distinct()
+                        .forEach(code -> breaking(code, player, inputs).ifPresent(result::addBrokenAssumptions));
+            }
+            return result.build();
+        }
+    }
+
+    private ReplayModel converted() {
+        Function<List<Identifier>, List<String>> sql =
+                columns -> columns.stream().map(setup.dialect()::sql).toList();
+        ReplayModel.Builder converted = ReplayModel.builder()
+                .name(model.selector())
+                .sql(CONVERTED)
+                .rebuildSql("{{ var('table') }}")
+                .putVars("incremental", rewrite.incrementalSql())
+                .putVars("full", rewrite.fullSql())
+                .putVars("table", model.compiledCode().orElse(rewrite.fullSql()))
+                .putConfig("materialized", "incremental")
+                .putConfig("incremental_strategy", rewrite.strategy().dbtName())
+                .putConfig("unique_key", sql.apply(rewrite.replaceBy()))
+                .putConfig("partition_by", rewrite.layout().partitionBy())
+                .putConfig(setup.dialect().clusterConfigName(), rewrite.layout().clusterBy());
+        model.relation().ifPresent(converted::relation);
+        return converted.build();
+    }
+
+    private List<Scenario> honouring(Set<Relation> updatable) {
+        List<Scenario> scenarios = new ArrayList<>(List.of(
+                Scenario.inOrderInserts(),
+                Scenario.rerun(),
+                Scenario.emptyFirstLoad(),
+                Scenario.outage(rewrite.lateDays() + 3)));
+        if (rewrite.lateDays() > 0 && !assumes("ARRIVES_IN_ORDER")) {
+            // The scenario's rows arrive a few minutes after the run that they missed.
+            scenarios.add(Scenario.lateRows(Duration.ofDays(rewrite.lateDays()).minusHours(1)));
+            if (!assumes("NO_TIES")) {
+                scenarios.add(Scenario.ties());
+            }
+        }
+        if (!updatable.isEmpty()) {
+            scenarios.add(StockScenarios.updates("updates", input -> updatable.contains(input.relation())));
+        }
+        return scenarios;
+    }
+
+    private Optional<ScenarioResult> breaking(String code, Player player, List<Input> inputs) {
+        int beyond = rewrite.lateDays() + 3;
+        Scenario scenario = switch (code) {
+            case "ARRIVES_IN_TIME", "ARRIVES_IN_ORDER" -> Scenario.lateRows(Duration.ofDays(beyond));
+            case "CHANGES_MOVE_WATERMARK", "ROWS_NEVER_CHANGE" -> StockScenarios.silentUpdates();
+            case "WATERMARK_NOT_NULL" -> StockScenarios.nullWatermarks();
+            case "NO_FUTURE_ROWS" ->
+                StockScenarios.futureDatedRows(
+                        "rows dated " + beyond + " days ahead, then an outage", Duration.ofDays(beyond), beyond + 1);
+            case "NO_DELETES", "NO_DELETES_BETWEEN_REFRESHES" -> Scenario.deletes();
+            case "KEY_UNIQUE", "GUESSED_KEY_UNIQUE" -> Scenario.repeatedKeys();
+            case "KEY_CONSTANT" -> StockScenarios.changedKeys();
+            case "KEY_NOT_NULL", "COLUMN_NOT_NULL" -> Scenario.nullKeys();
+            case "COLUMN_NEVER_CHANGES" -> StockScenarios.updates("updates of any column", input -> true);
+            case "LOOKUP_NEVER_CHANGES" -> Scenario.changedLookup();
+            case "NO_GROUP_LEAVES" -> StockScenarios.updates("updates that may empty a group", input -> true);
+            case "NO_TIES" -> Scenario.ties();
+            default -> null;
+        };
+        List<Input> free = inputs.stream()
+                .map(input ->
+                        Input.builder().from(input).constantColumns(Set.of()).build())
+                .toList();
+        return Optional.ofNullable(scenario)
+                .map(breaks -> player.play(breaks, Stage.Premise.NONE, free))
+                .filter(played -> played.remedy() != Stage.Remedy.OTHER_INPUTS)
+                .map(played -> ScenarioResult.builder()
+                        .from(played.result())
+                        .brokenAssumption(code)
+                        .build());
+    }
+
+    private Stage.Premise premises() {
+        List<Stage.Premise> premises = new ArrayList<>();
+        List<String> replaceBy = ProjectInputs.names(rewrite.replaceBy());
+        for (Assumption assumption : plan.assumptions()) {
+            switch (assumption.code()) {
+                case "KEY_UNIQUE", "GUESSED_KEY_UNIQUE" ->
+                    premises.add(Premises.unique(rewrite.key().isPresent() ? replaceBy : List.of()));
+                case "KEY_NOT_NULL", "COLUMN_NOT_NULL" -> premises.add(Premises.notNull(assumption.columns()));
+                case "NO_GROUP_LEAVES" -> premises.add(Premises.neverLeaves(replaceBy));
+                default -> premises.add(Stage.Premise.NONE);
+            }
+        }
+        return Premises.all(premises);
+    }
+
+    private Input input(DbtNode parent) {
+        Input.Builder input = project.input(parent, hints);
+        Optional<DrivingInput> driving = driving(parent);
+        driving.flatMap(found -> project.columns(parent).stream()
+                        .map(ColumnInfo::name)
+                        .filter(column ->
+                                hints.areLinked(column, found.watermark().text()))
+                        .min(Comparator.comparing(column ->
+                                !column.equalsIgnoreCase(found.watermark().text()))))
+                .ifPresent(input::watermark);
+        Stream<List<String>> known =
+                driving.stream().flatMap(found -> found.keys().stream()).map(ProjectInputs::names);
+        project.firstKey(parent, Stream.concat(about(parent, KEY_CODES).map(Assumption::columns), known))
+                .ifPresent(input::key);
+        about(parent, CONSTANT_CODES)
+                .flatMap(assumption -> assumption.columns().stream())
+                .filter(column -> project.has(parent, column))
+                .forEach(input::addConstantColumns);
+        return input.build();
+    }
+
+    /** The plan's entry for the parent, or for an ephemeral model through which the parent is read. */
+    private Optional<DrivingInput> driving(DbtNode parent) {
+        return rewrite.drivingInputs().stream()
+                .filter(input -> input.nodeId().equals(parent.uniqueId())
+                        || setup.project()
+                                .node(input.nodeId())
+                                .filter(node -> node.relation().isEmpty()
+                                        && project.storedParents(node).contains(parent))
+                                .isPresent())
+                .findFirst();
+    }
+
+    /** An assumption names the column where the data come from, so one that was renamed on the way rules updates out. */
+    private boolean allowsUpdates(DbtNode parent) {
+        return driving(parent).filter(DrivingInput::findsChanges).isPresent()
+                && about(parent, Set.of("ROWS_NEVER_CHANGE")).findAny().isEmpty()
+                && about(parent, CONSTANT_CODES)
+                        .flatMap(assumption -> assumption.columns().stream())
+                        .allMatch(column -> project.has(parent, column));
+    }
+
+    /** The assumptions with these codes about the parent, what it is built from, or the model itself. */
+    private Stream<Assumption> about(DbtNode parent, Set<String> codes) {
+        Set<String> ids = Stream.concat(Stream.of(parent, model), project.above(parent, node -> true).stream())
+                .map(DbtNode::uniqueId)
+                .collect(Collectors.toSet());
+        return plan.assumptions().stream()
+                .filter(assumption -> codes.contains(assumption.code())
+                        && assumption.nodeId().map(ids::contains).orElse(true));
+    }
+
+    private boolean assumes(String code) {
+        return plan.assumptions().stream()
+                .anyMatch(assumption -> assumption.code().equals(code));
+    }
+}

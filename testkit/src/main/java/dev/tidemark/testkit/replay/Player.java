@@ -1,0 +1,123 @@
+package dev.tidemark.testkit.replay;
+
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.Relation;
+import dev.tidemark.testkit.replay.data.DataFile;
+import dev.tidemark.testkit.replay.data.SqlHints;
+import dev.tidemark.testkit.replay.engine.SqlFailure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plays scenarios one after another in one sandbox. */
+final class Player implements AutoCloseable {
+    private final ReplaySetup setup;
+    private final Map<Relation, List<List<@Nullable Object>>> fileRows = new HashMap<>();
+    private final Sandbox sandbox;
+    private @Nullable SqlHints hints;
+
+    Player(ReplaySetup setup) {
+        this.setup = setup;
+        for (Input input : setup.inputs()) {
+            input.file()
+                    .ifPresent(file ->
+                            fileRows.put(input.relation(), DataFile.read(file, input.columns(), setup.dialect())));
+        }
+        this.sandbox = Sandbox.open(setup.dialect(), setup.adapter());
+    }
+
+    /** Why no scenario could show anything, if so. */
+    private Optional<String> obstacle() {
+        try {
+            prepare(setup.inputs());
+            hints();
+            return sandbox.config(setup.model().name()).isIncremental()
+                    ? Optional.empty()
+                    : Optional.of(
+                            "The model is not incremental, so every run is a rebuild. Set materialized='incremental'.");
+        } catch (InvalidInputException | SqlFailure refusal) {
+            return Optional.of(String.valueOf(refusal.getMessage()));
+        }
+    }
+
+    /** Plays the scenarios as the user asked for them. */
+    ReplayResult playEach(List<Scenario> scenarios) {
+        return result(() -> scenarios.stream().map(scenario -> play(scenario, Stage.Premise.NONE, setup.inputs())));
+    }
+
+    /** Plays those of the scenarios that the inputs leave room for, and stops when the engine cannot run the model. */
+    ReplayResult playAll(List<Scenario> scenarios, Stage.Premise premise) {
+        return result(() -> {
+            List<Stage.Played> all = new ArrayList<>();
+            for (Scenario scenario : scenarios) {
+                Stage.Played played = play(scenario, premise, setup.inputs());
+                if (all.isEmpty() || played.remedy() != Stage.Remedy.OTHER_INPUTS) {
+                    all.add(played);
+                }
+                if (all.get(0).result().outcome() == ReplayOutcome.INCONCLUSIVE) {
+                    break;
+                }
+            }
+            return all.stream();
+        });
+    }
+
+    private ReplayResult result(Supplier<Stream<Stage.Played>> play) {
+        ReplayResult.Builder result = ReplayResult.builder().model(setup.model().name());
+        obstacle()
+                .ifPresentOrElse(
+                        result::obstacle, () -> play.get().forEach(played -> result.addScenarios(played.result())));
+        return result.build();
+    }
+
+    /** Plays the scenario with other hints about the same inputs, and with other rows until it shows something. */
+    Stage.Played play(Scenario scenario, Stage.Premise premise, List<Input> inputs) {
+        Iterator<Attempt> attempts = Attempt.from(setup.seed()).iterator();
+        while (true) {
+            Attempt attempt = attempts.next();
+            prepare(inputs);
+            Stage stage = new Stage(
+                    sandbox, setup.model().name(), setup.ignoredColumns(), premise, () -> feed(inputs, attempt));
+            Stage.Played played = stage.play(scenario);
+            if (played.remedy() != Stage.Remedy.OTHER_ROWS || !stage.madeUpRows() || !attempts.hasNext()) {
+                return played;
+            }
+        }
+    }
+
+    private void prepare(List<Input> inputs) {
+        sandbox.reset();
+        inputs.forEach(sandbox::add);
+        setup.parents().forEach(sandbox::add);
+        sandbox.add(setup.model());
+    }
+
+    private Feed feed(List<Input> inputs, Attempt attempt) {
+        List<InputRows> rows = inputs.stream()
+                .map(input -> new InputRows(
+                        input, fileRows.getOrDefault(input.relation(), List.of()), setup.dialect(), hints(), attempt))
+                .toList();
+        return new Feed(sandbox, rows, attempt);
+    }
+
+    private SqlHints hints() {
+        if (hints == null) {
+            List<String> queries = Stream.concat(setup.parents().stream(), Stream.of(setup.model()))
+                    .map(model -> sandbox.compile(model.name()).sql())
+                    .toList();
+            hints = SqlHints.of(queries, setup.dialect().syntax());
+        }
+        return hints;
+    }
+
+    @Override
+    public void close() {
+        sandbox.close();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.tidemark.testkit.replay;
+
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Planner;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * Replays a model of a real project, with its direct parents as the inputs. Immutable, and safe to share between
+ * threads. The project needs column types, so read it with its catalog.
+ */
+public final class ProjectReplay {
+    private final ProjectSetup setup;
+
+    private ProjectReplay(ProjectSetup setup) {
+        this.setup = setup;
+    }
+
+    /** Replays of this project's models, on made-up rows. */
+    public static ProjectReplay of(DbtProject project, Dialect dialect) {
+        return new ProjectReplay(ImmutableProjectSetup.builder()
+                .project(project)
+                .dialect(dialect)
+                .build());
+    }
+
+    /** Takes a parent's rows from this folder, where it holds {@code NAME.csv} or {@code NAME.parquet} for it. */
+    public ProjectReplay data(Path folder) {
+        return new ProjectReplay(edit().data(folder).build());
+    }
+
+    /** Sets the project's variables, which the manifest lacks and an incremental model may need. */
+    public ProjectReplay vars(Map<String, ?> vars) {
+        return new ProjectReplay(edit().vars(vars).build());
+    }
+
+    /** Sets {@code target.name}, for an incremental model that reads it. */
+    public ProjectReplay target(String name) {
+        return new ProjectReplay(edit().target(name).build());
+    }
+
+    /** Makes up other rows. The same seed always gives the same result. */
+    public ProjectReplay seed(long seed) {
+        return new ProjectReplay(edit().seed(seed).build());
+    }
+
+    /**
+     * Replays an incremental model as written, under ordinary inserts, ties and slightly late rows; or else the conversion
+     * that the planner proposes for a table model when it has no history.
+     *
+     * @param model a name or a {@code unique_id}
+     * @throws InvalidInputException if there is no such table or incremental model, or the data cannot be read
+     */
+    public ReplayResult replay(String model) {
+        DbtNode node = setup.project().select(model);
+        if (node.isModel("incremental")) {
+            return new AsWrittenReplay(setup, node).run();
+        }
+        if (!node.isModel("table")) {
+            throw new InvalidInputException(node.selector() + " is materialized as " + node.materialized()
+                    + ", which leaves nothing to replay. Select a table or an incremental model.");
+        }
+        return replay(model, Planner.of(setup.project(), setup.dialect()).plan(node.uniqueId()));
+    }
+
+    /**
+     * Replays a table model's conversion against the model as it is, under scenarios that honour the plan's assumptions,
+     * and then under some that break them. A plan with no rewrite is inconclusive.
+     *
+     * @throws InvalidInputException if there is no such model, or the data cannot be read
+     */
+    public ReplayResult replay(String model, ConversionPlan plan) {
+        DbtNode node = setup.project().select(model);
+        return plan.rewrite()
+                .map(rewrite -> new PlanReplay(setup, node, plan, rewrite).run())
+                .orElseGet(() -> ProjectInputs.blocked(
+                        node,
+                        "Its plan is " + plan.verdict() + ", so there is no conversion to replay."
+                                + plan.findings().stream()
+                                        .findFirst()
+                                        .map(finding -> " " + finding.message())
+                                        .orElse("")));
+    }
+
+    private ImmutableProjectSetup.Builder edit() {
+        return ImmutableProjectSetup.builder().from(setup);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.tidemark.testkit.replay;
+
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** What one scenario showed. It stops at the first run that goes wrong. */
+@Value.Immutable
+public interface ScenarioResult {
+    /** The scenario's name. */
+    String scenario();
+
+    /** What it showed. */
+    ReplayOutcome outcome();
+
+    /** The number of runs made, the first build included. */
+    int runs();
+
+    /** For people: the run that went wrong with some of its rows, or why nothing was shown, or what was compared. */
+    String detail();
+
+    /** The last comparison with a rebuild, unless the last run could not be compared. */
+    Optional<Comparison> comparison();
+
+    /** The code of the plan's assumption that the scenario breaks on purpose. */
+    Optional<String> brokenAssumption();
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableScenarioResult.Builder {
+        Builder() {}
+    }
+}

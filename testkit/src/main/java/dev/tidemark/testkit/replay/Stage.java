@@ -1,0 +1,171 @@
+package dev.tidemark.testkit.replay;
+
+import dev.tidemark.testkit.replay.engine.SqlFailure;
+import dev.tidemark.testkit.replay.engine.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where a {@link Scenario} plays: a sandbox with the model and its inputs, still empty, and a way to run and compare. */
+public final class Stage {
+    private final Sandbox sandbox;
+    private final String model;
+    private final Set<String> ignoredColumns;
+    private final Premise premise;
+    private final Supplier<Feed> newFeed;
+    private @Nullable Feed feed;
+    private @Nullable Table rebuild;
+    private @Nullable Comparison comparison;
+    private int runs;
+    private boolean rebuildChanged;
+    private boolean rowsReached;
+
+    /** Something that made-up rows must respect for a difference to count. */
+    interface Premise {
+        Premise NONE = (before, after) -> Optional.empty();
+
+        /** How these two successive rebuilds break it, if they do. */
+        Optional<String> breach(Table before, Table after);
+    }
+
+    /** Ends a scenario early. */
+    static final class Finish extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private final ReplayOutcome outcome;
+        private final Remedy remedy;
+
+        Finish(ReplayOutcome outcome, Remedy remedy, String detail) {
+            super(detail, null, false, false);
+            this.outcome = outcome;
+            this.remedy = remedy;
+        }
+    }
+
+    /** What could make an inconclusive scenario conclusive. */
+    enum Remedy {
+        NONE,
+        OTHER_ROWS,
+        /** The inputs leave no room for the scenario, as when the key is the watermark and rows are to tie. */
+        OTHER_INPUTS
+    }
+
+    record Played(ScenarioResult result, Remedy remedy) {}
+
+    Stage(Sandbox sandbox, String model, Set<String> ignoredColumns, Premise premise, Supplier<Feed> newFeed) {
+        this.sandbox = sandbox;
+        this.model = model;
+        this.ignoredColumns = ignoredColumns;
+        this.premise = premise;
+        this.newFeed = newFeed;
+    }
+
+    /** The sandbox, in which to change the inputs and set the clock. The replay closes it. */
+    public Sandbox sandbox() {
+        return sandbox;
+    }
+
+    /**
+     * Runs the model and compares its table with a rebuild. If that goes wrong the scenario ends here, by an exception
+     * that its script must let through.
+     *
+     * @param after what led up to this run, such as {@code "a corrected invoice"}, for the result to name
+     */
+    public void run(String after) {
+        String where = "run " + ++runs + ", after " + after + ": ";
+        comparison = null;
+        RunResult run = sandbox.run(model);
+        if (run.status() == RunResult.Status.NOT_RUNNABLE) {
+            throw cannotRun(run.message().orElse(""));
+        }
+        Table next = sandbox.rebuild(model);
+        Table before = rebuild == null ? next : rebuild;
+        rebuild = next;
+        rebuildChanged = runs > 1 && !same(before, next);
+        rowsReached |= runs > 1 && !next.rows().isEmpty();
+        comparison = run.succeeded() ? sandbox.compare(model, next, ignoredColumns) : null;
+        if (comparison != null && comparison.matches()) {
+            return;
+        }
+        String detail =
+                where + (comparison == null ? "it failed: " + run.message().orElse("") : comparison.describe());
+        Optional<String> excuse = premise.breach(before, next).or(() -> dependsOnRowOrder(next));
+        throw excuse.map(reason -> new Finish(ReplayOutcome.INCONCLUSIVE, Remedy.OTHER_ROWS, where + reason))
+                .orElseGet(() -> new Finish(ReplayOutcome.DIFFERS, Remedy.NONE, detail));
+    }
+
+    Feed feed() {
+        if (feed == null) {
+            feed = newFeed.get();
+        }
+        return feed;
+    }
+
+    boolean madeUpRows() {
+        return feed != null;
+    }
+
+    /** Whether the last run's rebuild differs from the one before, so that the change between them reached the model. */
+    boolean rebuildChanged() {
+        return rebuildChanged;
+    }
+
+    Played play(Scenario scenario) {
+        ScenarioResult.Builder result = ScenarioResult.builder().scenario(scenario.name());
+        Finish finish = finish(scenario);
+        result.outcome(finish.outcome).detail(String.valueOf(finish.getMessage()));
+        return new Played(
+                result.runs(runs).comparison(Optional.ofNullable(comparison)).build(), finish.remedy);
+    }
+
+    private Finish finish(Scenario scenario) {
+        try {
+            scenario.script().accept(this);
+        } catch (Finish early) {
+            return early;
+        } catch (SqlFailure failure) {
+            return cannotRun(String.valueOf(failure.getMessage()));
+        }
+        if (!rowsReached || rebuild == null) {
+            return unreached(runs < 2 ? "there was no run after the first build" : "no rows reached the model");
+        }
+        return new Finish(
+                ReplayOutcome.MATCHES,
+                Remedy.NONE,
+                "equal to a rebuild after each of " + runs + " runs ("
+                        + rebuild.rows().size() + " rows)");
+    }
+
+    static Finish unreached(String reason) {
+        return new Finish(ReplayOutcome.INCONCLUSIVE, Remedy.OTHER_ROWS, reason);
+    }
+
+    static Finish notApplicable(String reason) {
+        return new Finish(ReplayOutcome.INCONCLUSIVE, Remedy.OTHER_INPUTS, reason);
+    }
+
+    private static Finish cannotRun(String message) {
+        // Made-up text may be no number or date where the model casts it, and other rows may do better.
+        Remedy remedy = message.startsWith("Conversion Error") ? Remedy.OTHER_ROWS : Remedy.NONE;
+        return new Finish(ReplayOutcome.INCONCLUSIVE, remedy, "the engine cannot run it: " + message);
+    }
+
+    private Optional<String> dependsOnRowOrder(Table first) {
+        if (feed == null) {
+            return Optional.empty();
+        }
+        boolean repeats = same(first, sandbox.rebuild(model));
+        feed.reverse();
+        // A column that differs on every run is a true difference, until the user says to ignore it.
+        return !repeats || same(first, sandbox.rebuild(model))
+                ? Optional.empty()
+                : Optional.of(
+                        "a rebuild itself depends on the order in which rows are stored, as when an ORDER BY has ties");
+    }
+
+    private boolean same(Table one, Table other) {
+        return Comparisons.of(one, other, List.of(), ignoredColumns).matches();
+    }
+}
