@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** Reads JSON a piece at a time. It uses no ObjectMapper, whose start-up would double a small run's time. */
 public final class Json {
@@ -93,6 +95,23 @@ public final class Json {
         } catch (IOException notJson) {
             return Map.of();
         }
+    }
+
+    /** A value from {@link #tree} as JSON text again. */
+    public static String write(JsonNode node) {
+        StringJoiner text = node.isArray() ? new StringJoiner(",", "[", "]") : new StringJoiner(",", "{", "}");
+        if (node.isArray()) {
+            node.forEach(element -> text.add(write(element)));
+        } else if (node.isObject()) {
+            node.properties().forEach(field -> text.add(quoted(field.getKey()) + ":" + write(field.getValue())));
+        } else {
+            return node.isNull() ? "null" : quoted(node.asText());
+        }
+        return text.toString();
+    }
+
+    private static String quoted(String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 
     /** A scalar's text; empty for null, a missing field, a container or a blank. */

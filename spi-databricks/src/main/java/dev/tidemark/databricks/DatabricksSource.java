@@ -1,6 +1,7 @@
 package dev.tidemark.databricks;
 
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.history.ExportedHistory;
 import dev.tidemark.live.HistorySql;
 import dev.tidemark.live.JdbcHistory;
 import dev.tidemark.live.Reduction;
@@ -34,7 +35,7 @@ public final class DatabricksSource implements QueryHistorySource {
 
     @Override
     public QueryHistory openExports(List<Path> files, ExportOptions options) {
-        throw new UnsupportedOperationException("Exports cannot be read yet");
+        return ExportedHistory.of(dialect(), DatabricksExport.LAYOUT, files, options);
     }
 
     @Override

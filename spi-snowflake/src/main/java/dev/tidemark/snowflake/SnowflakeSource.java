@@ -1,6 +1,7 @@
 package dev.tidemark.snowflake;
 
 import dev.tidemark.dialect.Dialect;
+import dev.tidemark.history.ExportedHistory;
 import dev.tidemark.live.HistorySql;
 import dev.tidemark.live.JdbcHistory;
 import dev.tidemark.live.Reduction;
@@ -34,7 +35,7 @@ public final class SnowflakeSource implements QueryHistorySource {
 
     @Override
     public QueryHistory openExports(List<Path> files, ExportOptions options) {
-        throw new UnsupportedOperationException("Exports cannot be read yet");
+        return ExportedHistory.of(dialect(), SnowflakeExport.LAYOUT, files, options);
     }
 
     @Override

@@ -1,0 +1,39 @@
+package dev.tidemark.history;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.immutables.value.Value;
+
+/** How one warehouse names the columns of its history. */
+@Value.Immutable
+public interface ExportLayout {
+    /**
+     * For each field, the names of its column in lower case; the first that has a value in a row counts. A field of a
+     * nested JSON object is named as in {@code metrics.read_bytes}.
+     */
+    Map<ExportField, List<String>> columns();
+
+    /** The statuses of a statement that succeeded, in lower case. */
+    Set<String> successStatuses();
+
+    /** Rejects a layout that lacks a required field. */
+    @Value.Check
+    default void check() {
+        for (ExportField field : ExportField.values()) {
+            if (field.isRequired() && columns().getOrDefault(field, List.of()).isEmpty()) {
+                throw new IllegalArgumentException("An export layout must name the column for " + field);
+            }
+        }
+    }
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableExportLayout.Builder {
+        Builder() {}
+    }
+}

@@ -1,0 +1,55 @@
+package dev.tidemark.history;
+
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.spi.ExportOptions;
+import dev.tidemark.spi.HistoryRequest;
+import dev.tidemark.spi.HistorySink;
+import dev.tidemark.spi.QueryHistory;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A history in files: CSV, JSON or JSON Lines, plain or gzipped, told apart by their content. Files are streamed on a
+ * second thread, which has ended when {@link #read} returns.
+ */
+public final class ExportedHistory implements QueryHistory {
+    private final Dialect dialect;
+    private final ExportLayout layout;
+    private final List<Path> files;
+    private final ExportOptions options;
+
+    private ExportedHistory(Dialect dialect, ExportLayout layout, List<Path> files, ExportOptions options) {
+        this.dialect = dialect;
+        this.layout = layout;
+        this.files = List.copyOf(files);
+        this.options = options;
+    }
+
+    /**
+     * The history in these files, which are not opened until it is read.
+     *
+     * @throws InvalidInputException if there are no files
+     */
+    public static ExportedHistory of(Dialect dialect, ExportLayout layout, List<Path> files, ExportOptions options) {
+        if (files.isEmpty()) {
+            throw new InvalidInputException("No history file was given. Name at least one export.");
+        }
+        return new ExportedHistory(dialect, layout, files, options);
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public void read(HistoryRequest request, HistorySink sink) {
+        Times times = new Times(options);
+        ReadAhead.run(
+                records -> files.forEach(
+                        file -> ExportFile.read(file, new RawRows(file, dialect, layout, times, records))),
+                sink::statement);
+        times.assumption().ifPresent(sink::diagnostic);
+    }
+}
