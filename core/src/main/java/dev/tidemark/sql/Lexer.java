@@ -11,6 +11,12 @@ import java.util.Set;
 public final class Lexer {
     private static final String[] LONG_SYMBOLS = {"<=>", "->>", "::", "<=", ">=", "<>", "!=", "==", "||", "=>", "->"};
 
+    private static final boolean[] OPENS_STRING_OR_COMMENT = new boolean['`' + 1];
+
+    static {
+        "'\"`$-/".chars().forEach(c -> OPENS_STRING_OR_COMMENT[c] = true);
+    }
+
     private final boolean backticks;
     private final boolean backslashEscapes;
     private final boolean rawStrings;
@@ -65,6 +71,34 @@ public final class Lexer {
         end = at;
         kind = at == text.length() ? TokenKind.END : scan(text.charAt(at), charAt(at + 1));
         return kind;
+    }
+
+    /** Moves to the next block comment, or to {@code UNTERMINATED} or {@code END}, much faster than token by token. */
+    public TokenKind nextBlockComment() {
+        String sql = text;
+        int at = end;
+        while (at < sql.length()) {
+            char c = sql.charAt(at);
+            if (c > '`' || !OPENS_STRING_OR_COMMENT[c] || (c == '$' && at > 0 && isWordPart(sql.charAt(at - 1)))) {
+                at++;
+                continue;
+            }
+            boolean raw = rawStrings
+                    && at > end
+                    && (sql.charAt(at - 1) | ' ') == 'r'
+                    && (at < 2 || !isWordPart(sql.charAt(at - 2)));
+            seek(raw ? at - 1 : at).nextOrComment();
+            if (kind == TokenKind.BLOCK_COMMENT || kind == TokenKind.UNTERMINATED) {
+                return kind;
+            }
+            at = end;
+        }
+        return seek(sql.length()).nextOrComment();
+    }
+
+    /** Whether the token is {@code ::}. */
+    public boolean isCast() {
+        return kind == TokenKind.SYMBOL && text.startsWith("::", start);
     }
 
     public TokenKind kind() {
