@@ -6,6 +6,9 @@ module dev.tidemark.core {
     requires com.fasterxml.jackson.databind;
     requires de.siegmar.fastcsv;
 
+    exports dev.tidemark;
+    exports dev.tidemark.attribution;
+    exports dev.tidemark.history;
     exports dev.tidemark.audit;
     exports dev.tidemark.cache;
     exports dev.tidemark.cost;

@@ -1,0 +1,108 @@
+package dev.tidemark;
+
+import dev.tidemark.cost.Prices;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.Window;
+import dev.tidemark.plan.ModelFiles;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.immutables.value.Value;
+
+/** The time that a report is made for, and its thresholds. */
+@Value.Immutable
+public interface AnalysisOptions {
+    /** The end of the window. */
+    Instant asOf();
+
+    /** The length of the window, from 1 to 36,500 days; 60 by default. */
+    @Value.Default
+    default int lookbackDays() {
+        return 60;
+    }
+
+    /** The least that a candidate scans in an average run, in GB of 2^30 bytes; 0.1 by default. */
+    @Value.Default
+    default double minAvgGb() {
+        return 0.1;
+    }
+
+    /** The fewest runs that a candidate has in the window; 3 by default. */
+    @Value.Default
+    default int minRuns() {
+        return 3;
+    }
+
+    /** Days that each incremental run rereads. When absent: as measured by a probe, else 1 for merge and 3 otherwise. */
+    OptionalInt lateDays();
+
+    /** The one model to report on, by name, selector or id. It gets a row even when it has no run. */
+    Optional<String> select();
+
+    /** What the user pays for compute. No price by default. */
+    @Value.Default
+    default Prices prices() {
+        return Prices.none();
+    }
+
+    /** Whether a live history is asked to count the candidates' keys, which costs money. False by default. */
+    @Value.Default
+    default boolean probe() {
+        return false;
+    }
+
+    /** The models' files as they are on disk, which make patches exact. By default the manifest's copy is used. */
+    @Value.Default
+    default ModelFiles files() {
+        return ModelFiles.none();
+    }
+
+    /** Hears how far the read has come. */
+    @Value.Default
+    @Value.Auxiliary
+    default ProgressListener progress() {
+        return count -> {};
+    }
+
+    /** The lookback that ends at {@link #asOf()}. */
+    default Window window() {
+        return Window.ofDaysBefore(asOf(), lookbackDays());
+    }
+
+    /** Rejects a value outside its range with an {@link InvalidInputException}. */
+    @Value.Check
+    default void check() {
+        if (lookbackDays() < 1 || lookbackDays() > 36_500) {
+            throw new InvalidInputException(
+                    "The lookback (--lookback-days) is " + lookbackDays() + ". Give from 1 to 36500 days.");
+        }
+        if (!Double.isFinite(minAvgGb()) || minAvgGb() < 0) {
+            throw new InvalidInputException(
+                    "The least average scan (--min-avg-gb) is " + minAvgGb() + ". Give zero or more GB.");
+        }
+        if (minRuns() < 0) {
+            throw new InvalidInputException(
+                    "The least number of runs (--min-runs) is " + minRuns() + ". Give zero or more.");
+        }
+        if (lateDays().orElse(0) < 0 || lateDays().orElse(0) > 36_500) {
+            throw new InvalidInputException(
+                    "The late days (--late-days) are " + lateDays().orElse(0) + ". Give from 0 to 36500 days.");
+        }
+    }
+
+    /** The defaults, for a window that ends at the clock's present instant. */
+    static AnalysisOptions now(Clock clock) {
+        return builder().asOf(clock.instant()).build();
+    }
+
+    /** Starts an empty builder. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /** Has a setter for each accessor, and {@code from} to copy an existing value. */
+    final class Builder extends ImmutableAnalysisOptions.Builder {
+        Builder() {}
+    }
+}
