@@ -1,0 +1,46 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.AnalysisOptions;
+import java.math.BigDecimal;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that tune the rules. A flag beats a dbt variable. */
+final class RuleOptions {
+    @Option(
+            names = "--select",
+            paramLabel = "MODEL",
+            description = "Show this one model in full: its reasons and its code.")
+    private @Nullable String select;
+
+    @Option(
+            names = "--min-avg-gb",
+            paramLabel = "GB",
+            description = "The least that a candidate scans in an average run. Default: the dbt variable, or 0.1.")
+    private @Nullable Double minAvgGb;
+
+    @Option(
+            names = "--min-runs",
+            paramLabel = "N",
+            description = "The fewest runs that a candidate has. Default: the dbt variable, or 3.")
+    private @Nullable Integer minRuns;
+
+    @Option(
+            names = "--late-days",
+            paramLabel = "N",
+            description = "Days that each incremental run rereads. Default: 1 for merge, 3 otherwise.")
+    private @Nullable Integer lateDays;
+
+    AnalysisOptions.Builder addTo(AnalysisOptions.Builder options, ProjectFile project) {
+        Optional.ofNullable(minAvgGb)
+                .or(() -> project.number("incremental_candidates_min_avg_bytes_scanned_gb", 0, "--min-avg-gb")
+                        .map(BigDecimal::doubleValue))
+                .ifPresent(options::minAvgGb);
+        Optional.ofNullable(minRuns)
+                .or(() -> project.wholeNumber("incremental_candidates_min_run_count", 0, "--min-runs"))
+                .ifPresent(options::minRuns);
+        Optional.ofNullable(lateDays).ifPresent(options::lateDays);
+        return options.select(Optional.ofNullable(select));
+    }
+}
