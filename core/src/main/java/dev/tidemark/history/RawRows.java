@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -17,13 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** Turns the rows of a warehouse's own history table into records. */
 final class RawRows implements RowHandler {
     private static final int LONGEST_QUOTED_VALUE = 40;
+    private static final int[] NOWHERE = {};
 
     private final Path file;
     private final Dialect dialect;
     private final ExportLayout layout;
     private final Times times;
     private final Consumer<QueryRecord> records;
-    private final int[][] positions = new int[ExportField.values().length][0];
+    private final Map<ExportField, int[]> positions = new EnumMap<>(ExportField.class);
     private List<String> header = List.of();
     private boolean decimalComma;
     private List<? extends @Nullable String> cells = List.of();
@@ -47,10 +50,12 @@ final class RawRows implements RowHandler {
         header = columns;
         decimalComma = delimiter == ';';
         layout.columns()
-                .forEach((field, names) -> positions[field.ordinal()] = names.stream()
-                        .mapToInt(columns::indexOf)
-                        .filter(position -> position >= 0)
-                        .toArray());
+                .forEach((field, names) -> positions.put(
+                        field,
+                        names.stream()
+                                .mapToInt(columns::indexOf)
+                                .filter(position -> position >= 0)
+                                .toArray()));
     }
 
     @Override
@@ -67,7 +72,7 @@ final class RawRows implements RowHandler {
                             : "")
                     + ExportFile.EXPORT_AGAIN);
         }
-        for (int[] found : positions) {
+        for (int[] found : positions.values()) {
             if (found.length > 0 && header.lastIndexOf(header.get(found[0])) != found[0]) {
                 throw new InvalidInputException(
                         file + " has two columns named " + header.get(found[0]) + " in its header. Remove one.");
@@ -150,7 +155,7 @@ final class RawRows implements RowHandler {
     }
 
     private @Nullable String value(ExportField field) {
-        for (int position : positions[field.ordinal()]) {
+        for (int position : positions.getOrDefault(field, NOWHERE)) {
             String cell = position < cells.size() ? cells.get(position) : null;
             if (cell != null && !isNull(cell)) {
                 return cell;
@@ -170,12 +175,12 @@ final class RawRows implements RowHandler {
     }
 
     private boolean has(ExportField field) {
-        return positions[field.ordinal()].length > 0;
+        return positions.getOrDefault(field, NOWHERE).length > 0;
     }
 
     private String name(ExportField field) {
         return has(field)
-                ? header.get(positions[field.ordinal()][0])
+                ? header.get(positions.getOrDefault(field, NOWHERE)[0])
                 : layout.columns().getOrDefault(field, List.of("")).get(0);
     }
 

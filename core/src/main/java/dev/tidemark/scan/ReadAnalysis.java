@@ -88,6 +88,7 @@ final class ReadAnalysis {
                 lexer.next();
                 return;
             }
+            ClauseWord word = clauseWord(scope);
             if (lexer.is('(')) {
                 Scope inner = bracket(scope, record, depth);
                 if (scope.clause == Clause.WITH && inner.isQuery) {
@@ -100,8 +101,8 @@ final class ReadAnalysis {
                 scope.clause = Clause.FROM;
                 scope.expectsInput = true;
                 lexer.next();
-            } else if (lexer.isName() && lexer.kind() == TokenKind.WORD && keyword(scope, record, depth)) {
-                continue;
+            } else if (word != null) {
+                keyword(word, scope, record, depth);
             } else if (lexer.isName() && scope.expectsInput) {
                 input(scope, record);
             } else if (lexer.isName() && (scope.clause == Clause.PREDICATE || scope.clause == Clause.JOIN_PREDICATE)) {
@@ -146,15 +147,15 @@ final class ReadAnalysis {
         return inner;
     }
 
-    /** Moves past the word and returns true if it changes the clause. */
-    private boolean keyword(Scope scope, QueryRecord record, int depth) {
-        ClauseWord word = ClauseWord.at(lexer);
+    /** Null unless the token changes the clause: in {@code extract(day from x)}, FROM does not. */
+    private @Nullable ClauseWord clauseWord(Scope scope) {
+        ClauseWord word = lexer.kind() == TokenKind.WORD ? ClauseWord.at(lexer) : null;
         boolean inQuery = scope.isQuery || scope.clause == Clause.FROM || scope.clause == Clause.JOIN_PREDICATE;
-        if (word == null
-                || word == ClauseWord.NO_ALIAS
-                || (!inQuery && word != ClauseWord.SELECT && word != ClauseWord.WITH && word != ClauseWord.OVER)) {
-            return false;
-        }
+        boolean countsAnywhere = word == ClauseWord.SELECT || word == ClauseWord.WITH || word == ClauseWord.OVER;
+        return word != ClauseWord.NO_ALIAS && (inQuery || countsAnywhere) ? word : null;
+    }
+
+    private void keyword(ClauseWord word, Scope scope, QueryRecord record, int depth) {
         lexer.next();
         switch (word) {
             case SELECT, WITH -> {
@@ -185,7 +186,6 @@ final class ReadAnalysis {
             default -> scope.clause = Clause.NONE;
         }
         scope.expectsInput = word == ClauseWord.FROM;
-        return true;
     }
 
     private void input(Scope scope, QueryRecord record) {
