@@ -7,10 +7,15 @@ module dev.tidemark.testkit {
     requires de.siegmar.fastcsv;
     requires jinjava;
     requires static org.assertj.core;
+    requires static org.junit.jupiter.api;
 
     exports dev.tidemark.testkit.assertions;
+    exports dev.tidemark.testkit.contract;
     exports dev.tidemark.testkit.fixture;
     exports dev.tidemark.testkit.replay;
     exports dev.tidemark.testkit.replay.jinja to
             jinjava;
+
+    opens dev.tidemark.testkit.contract to
+            org.junit.platform.commons;
 }

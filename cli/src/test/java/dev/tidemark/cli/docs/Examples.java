@@ -27,7 +27,8 @@ final class Examples {
 
     private static final String COMMON_IMPORTS = "import java.io.*; import java.math.*; import java.nio.file.*;"
             + " import java.time.*; import java.util.*; import java.util.stream.*; import javax.sql.DataSource;"
-            + " import static org.assertj.core.api.Assertions.*;";
+            + " import static org.assertj.core.api.Assertions.*;"
+            + " import static org.assertj.core.api.Assertions.assertThat;";
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     private Examples() {}

@@ -1,5 +1,8 @@
 package dev.tidemark.testkit.assertions;
 
+import dev.tidemark.testkit.replay.Comparison;
+import dev.tidemark.testkit.replay.ReplayResult;
+
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
@@ -21,5 +24,15 @@ public final class TidemarkAssertions {
     /** Assertions on a conversion plan. */
     public static PlanAssert assertThat(ConversionPlan plan) {
         return new PlanAssert(plan);
+    }
+
+    /** Assertions on a replay. */
+    public static ReplayAssert assertThat(ReplayResult result) {
+        return new ReplayAssert(result);
+    }
+
+    /** Assertions on a comparison of a table with its rebuild. */
+    public static ComparisonAssert assertThat(Comparison comparison) {
+        return new ComparisonAssert(comparison);
     }
 }

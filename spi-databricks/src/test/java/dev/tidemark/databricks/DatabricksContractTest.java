@@ -1,0 +1,36 @@
+package dev.tidemark.databricks;
+
+import dev.tidemark.testkit.fixture.HistoryFixture;
+import java.nio.file.Path;
+import dev.tidemark.spi.QueryHistorySource;
+import dev.tidemark.testkit.contract.QueryHistorySourceContract;
+import dev.tidemark.spi.Sources;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.tidemark.testkit.fixture.Warehouse;
+
+import org.junit.jupiter.params.ParameterizedClass;
+
+@ParameterizedClass
+@ValueSource(strings = {"history.csv", "history.json", "history.jsonl.gz"})
+class DatabricksContractTest extends QueryHistorySourceContract {
+    private final String fileName;
+
+    DatabricksContractTest(String fileName) {
+        this.fileName = fileName;
+    }
+
+    @Override
+    protected Warehouse warehouse() {
+        return Warehouse.DATABRICKS;
+    }
+
+    @Override
+    protected QueryHistorySource source() {
+        return Sources.named("databricks");
+    }
+
+    @Override
+    protected Path export(HistoryFixture fixture, Path emptyFolder) {
+        return fixture.writeExport(emptyFolder.resolve(fileName));
+    }
+}

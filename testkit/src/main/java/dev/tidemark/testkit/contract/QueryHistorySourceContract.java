@@ -1,0 +1,134 @@
+package dev.tidemark.testkit.contract;
+
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import dev.tidemark.model.DbtAdapter;
+import dev.tidemark.dialect.Dialect;
+import java.nio.file.Files;
+import dev.tidemark.testkit.fixture.HistoryFixture;
+import dev.tidemark.spi.HistoryRequest;
+import java.io.IOException;
+import dev.tidemark.model.Identifier;
+import java.time.Instant;
+import dev.tidemark.error.InvalidInputException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.tidemark.spi.QueryHistory;
+import dev.tidemark.spi.QueryHistorySource;
+import dev.tidemark.spi.QueryRecord;
+import dev.tidemark.report.Report;
+import dev.tidemark.model.Strategy;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.tidemark.model.Window;
+
+import static dev.tidemark.testkit.assertions.TidemarkAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/**
+ * What any {@link QueryHistorySource} must do: name itself, describe its dialect, and read its exports whole or not at
+ * all. It includes {@link QueryHistoryContract}, on those exports. Later releases may add tests.
+ */
+public abstract class QueryHistorySourceContract extends QueryHistoryContract {
+    private @Nullable Path folder;
+
+    /** For subclasses. */
+    protected QueryHistorySourceContract() {}
+
+    /** The source under test. */
+    protected abstract QueryHistorySource source();
+
+    /** Writes the fixture's statements as one of the source's exports, inside this empty folder, and returns the file. */
+    protected abstract Path export(HistoryFixture fixture, Path emptyFolder) throws Exception;
+
+    @Override
+    protected final QueryHistory historyOf(HistoryFixture fixture) throws Exception {
+        return source().openExports(export(fixture, newFolder()));
+    }
+
+    @BeforeEach
+    final void useFolder(@TempDir Path temporary) {
+        folder = temporary;
+    }
+
+    @Test
+    void theSourceHasALowerCaseNameAndItsHistoriesHaveItsDialect() throws Exception {
+        assertThat(source().name()).isNotBlank().isEqualTo(source().name().toLowerCase(Locale.ROOT));
+        assertThat(source().dialect().adapterTypes()).isNotEmpty();
+        assertThat(historyOf(history().dailyRuns("orders", 1, 1).build()).dialect()).hasSameClassAs(source().dialect());
+    }
+
+    @Test
+    void theDialectOffersMergeAndQuotesOnlyWhatNeedsIt() {
+        Dialect dialect = source().dialect();
+
+        for (String adapter : dialect.adapterTypes()) {
+            assertThat(dialect.strategies(DbtAdapter.of(adapter))).as("the fall-back strategy").contains(Strategy.MERGE);
+        }
+        assertThat(dialect.sql(Identifier.plain("order_id"))).isEqualTo("order_id");
+        assertThat(dialect.sql(Identifier.exact("order id"))).matches("([\"`])order id\\1");
+        assertThat(dialect.sql(Identifier.plain("select"))).matches("(?i)([\"`])select\\1");
+        assertThat(dialect.minusDays("updated_at", 3)).contains("updated_at", "3");
+    }
+
+    @Test
+    void statementsComeBackAsTheyWereWritten() throws Exception {
+        HistoryFixture fixture = history()
+                .statement("select 'a,b', \"c\"\"d\",\n\t'\\n', 'naïve 日本 🌊'\nfrom t; -- null", record -> record.bytesScanned(5L << 40))
+                .statement("select '" + "x".repeat(90_000) + "'", record -> record.start(Instant.parse("2026-02-03T04:05:06.789Z")))
+                .statement("select 1", record -> record.succeeded(false))
+                .build();
+        List<QueryRecord> read = new ArrayList<>();
+
+        historyOf(fixture).read(request(), read::add);
+
+        assertThat(read.stream().map(QueryHistorySourceContract::requiredFields))
+                .containsExactlyInAnyOrderElementsOf(fixture.statements().stream().map(QueryHistorySourceContract::requiredFields).toList());
+    }
+
+    @Test
+    void overlappingExportsCountEachStatementOnce() throws Exception {
+        HistoryFixture.Builder history = history().dailyRuns("orders", 3, 1);
+        Path earlier = export(history.build(), newFolder());
+        HistoryFixture whole = history.runs("orders", runs -> runs.lastAt(AS_OF.minusSeconds(600))).build();
+
+        Report report = analyze(whole, source().openExports(earlier, export(whole, newFolder())));
+
+        assertThat(report).model("orders").hasRuns(4);
+    }
+
+    @Test
+    void aMissingOrForeignFileIsRefusedByName() throws Exception {
+        Path file = export(history().dailyRuns("orders", 1, 1).build(), newFolder());
+
+        Files.writeString(file, "colour,size\nred,4\n");
+        assertRefused(file);
+        Files.delete(file);
+        assertRefused(file);
+    }
+
+    @Test
+    void theExportQueryDependsOnTheWindow() {
+        HistoryRequest shorter = HistoryRequest.builder().window(Window.ofDaysBefore(AS_OF, 7)).build();
+
+        assertThat(source().exportSql(request())).isNotBlank().isEqualTo(source().exportSql(request())).isNotEqualTo(source().exportSql(shorter));
+    }
+
+    private void assertRefused(Path file) {
+        assertThatThrownBy(() -> source().openExports(file).read(request(), statement -> {}))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(String.valueOf(file.getFileName()));
+    }
+
+    private static List<Object> requiredFields(QueryRecord statement) {
+        return List.of(statement.id(), statement.text(), statement.start(), statement.succeeded(), statement.bytesScanned());
+    }
+
+    private Path newFolder() throws IOException {
+        return Files.createTempDirectory(Objects.requireNonNull(folder), "export");
+    }
+}
