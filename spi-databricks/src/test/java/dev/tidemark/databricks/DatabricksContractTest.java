@@ -1,14 +1,13 @@
 package dev.tidemark.databricks;
 
-import dev.tidemark.testkit.fixture.HistoryFixture;
-import java.nio.file.Path;
 import dev.tidemark.spi.QueryHistorySource;
-import dev.tidemark.testkit.contract.QueryHistorySourceContract;
 import dev.tidemark.spi.Sources;
-import org.junit.jupiter.params.provider.ValueSource;
+import dev.tidemark.testkit.contract.QueryHistorySourceContract;
+import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.testkit.fixture.Warehouse;
-
+import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @ValueSource(strings = {"history.csv", "history.json", "history.jsonl.gz"})

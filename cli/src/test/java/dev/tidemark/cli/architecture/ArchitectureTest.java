@@ -1,31 +1,30 @@
 package dev.tidemark.cli.architecture;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.NullMarked;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.tidemark.report.Report;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneId;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.GeneralCodingRules;
+import dev.tidemark.report.Report;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
 
 /** The rules of design that hold across the modules. They are here because only cli sees all of the modules. */
 class ArchitectureTest {
@@ -34,8 +33,20 @@ class ArchitectureTest {
     private static final Set<String> EXPORTED = ExportedPackages.all();
     private static final String CLI = "dev.tidemark.cli..";
     private static final String[] DECISIONS = Stream.of(
-                    "model", "dialect", "sql", "names", "evidence", "keys", "watermark", "strategy", "template", "plan", "audit",
-                    "cost", "report", "attribution")
+                    "model",
+                    "dialect",
+                    "sql",
+                    "names",
+                    "evidence",
+                    "keys",
+                    "watermark",
+                    "strategy",
+                    "template",
+                    "plan",
+                    "audit",
+                    "cost",
+                    "report",
+                    "attribution")
             .map(name -> "dev.tidemark." + name + "..")
             .toArray(String[]::new);
 
@@ -46,23 +57,42 @@ class ArchitectureTest {
 
     @Test
     void decisionsDependOnNothingThatReadsOrWrites() {
-        noClasses().that().resideInAnyPackage(DECISIONS)
-                .should().dependOnClassesThat().resideInAnyPackage(
-                        "java.sql..", "javax.sql..", "java.net..", "dev.tidemark.history..", "dev.tidemark.live..", "dev.tidemark.cache..",
-                        "dev.tidemark.format..", "dev.tidemark.snapshot..", "dev.tidemark.publish..")
+        noClasses()
+                .that()
+                .resideInAnyPackage(DECISIONS)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "java.sql..",
+                        "javax.sql..",
+                        "java.net..",
+                        "dev.tidemark.history..",
+                        "dev.tidemark.live..",
+                        "dev.tidemark.cache..",
+                        "dev.tidemark.format..",
+                        "dev.tidemark.snapshot..",
+                        "dev.tidemark.publish..")
                 .check(CLASSES);
     }
 
     @Test
     void librariesNeverPrintExitOrReadTheClock() {
-        noClasses().that().resideOutsideOfPackage(CLI)
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(CLI)
                 .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
-                .orShould().callMethod(System.class, "exit", int.class)
-                .orShould().callMethod(System.class, "currentTimeMillis")
-                .orShould().callMethod(Instant.class, "now")
-                .orShould().callMethod(LocalDate.class, "now")
-                .orShould().callMethod(LocalDateTime.class, "now")
-                .orShould().callMethod(ZoneId.class, "systemDefault")
+                .orShould()
+                .callMethod(System.class, "exit", int.class)
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .orShould()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(LocalDate.class, "now")
+                .orShould()
+                .callMethod(LocalDateTime.class, "now")
+                .orShould()
+                .callMethod(ZoneId.class, "systemDefault")
                 .check(CLASSES);
     }
 
@@ -72,7 +102,8 @@ class ArchitectureTest {
                         .filter(ArchitectureTest::isInCli)
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                         .filter(use -> isHidden(use.getTargetClass()) && !isInCli(use.getTargetClass()))
-                        .map(use -> use.getOriginClass().getName() + " uses " + use.getTargetClass().getName())
+                        .map(use -> use.getOriginClass().getName() + " uses "
+                                + use.getTargetClass().getName())
                         .distinct())
                 .isEmpty();
     }
@@ -83,7 +114,8 @@ class ArchitectureTest {
         for (JavaClass type : CLASSES) {
             if (EXPORTED.contains(type.getPackageName()) && isPublic(type)) {
                 type.getMembers().stream()
-                        .filter(member -> !Collections.disjoint(member.getModifiers(), Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED)))
+                        .filter(member -> !Collections.disjoint(
+                                member.getModifiers(), Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED)))
                         .forEach(member -> member.getAllInvolvedRawTypes().stream()
                                 .filter(used -> isHidden(used) || isThirdParty(used))
                                 .forEach(used -> leaks.add(member.getFullName() + " exposes " + used.getName())));
@@ -103,7 +135,8 @@ class ArchitectureTest {
     }
 
     private static boolean isPublic(JavaClass type) {
-        return type.getModifiers().contains(JavaModifier.PUBLIC) && type.getEnclosingClass().map(ArchitectureTest::isPublic).orElse(true);
+        return type.getModifiers().contains(JavaModifier.PUBLIC)
+                && type.getEnclosingClass().map(ArchitectureTest::isPublic).orElse(true);
     }
 
     private static boolean isHidden(JavaClass type) {
@@ -111,20 +144,27 @@ class ArchitectureTest {
     }
 
     private static boolean isThirdParty(JavaClass type) {
-        return !type.isPrimitive() && Stream.of("java", "dev.tidemark", "org.assertj").noneMatch(type.getPackageName()::startsWith);
+        return !type.isPrimitive()
+                && Stream.of("java", "dev.tidemark", "org.assertj").noneMatch(type.getPackageName()::startsWith);
     }
 
     /** The classes that have a source file under some module's {@code src/main}. */
     private static JavaClasses mainClasses() {
-        List<Path> sources = Stream.concat(ExportedPackages.LIBRARIES.stream(), Stream.of("cli")).map(module -> ROOT.resolve(module + "/src/main/java")).toList();
+        List<Path> sources = Stream.concat(ExportedPackages.LIBRARIES.stream(), Stream.of("cli"))
+                .map(module -> ROOT.resolve(module + "/src/main/java"))
+                .toList();
         Pattern topLevel = Pattern.compile(".*/(dev/tidemark/[^$.]+).*\\.class");
         JavaClasses classes = new ClassFileImporter()
                 .withImportOption(location -> {
                     Matcher name = topLevel.matcher(location.asURI().toString());
-                    return name.matches() && sources.stream().anyMatch(folder -> Files.exists(folder.resolve(name.group(1) + ".java")));
+                    return name.matches()
+                            && sources.stream()
+                                    .anyMatch(folder -> Files.exists(folder.resolve(name.group(1) + ".java")));
                 })
                 .importPackages("dev.tidemark");
-        assertThat(classes.contain(Report.class)).as("core's classes were found").isTrue();
+        assertThat(classes.contain(Report.class))
+                .as("core's classes were found")
+                .isTrue();
         return classes;
     }
 }

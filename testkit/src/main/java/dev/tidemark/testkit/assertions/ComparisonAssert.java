@@ -16,17 +16,20 @@ public final class ComparisonAssert extends ExplainedAssert<ComparisonAssert, Co
 
     /** Exactly this many of the rebuild's rows are not in the table. */
     public ComparisonAssert hasMissingRows(int count) {
-        return expectEqual("the count of missing rows", comparison -> comparison.missing().size(), count);
+        return expectEqual(
+                "the count of missing rows", comparison -> comparison.missing().size(), count);
     }
 
     /** Exactly this many of the table's rows are not in the rebuild, or are there less often. */
     public ComparisonAssert hasExtraRows(int count) {
-        return expectEqual("the count of extra rows", comparison -> comparison.extra().size(), count);
+        return expectEqual(
+                "the count of extra rows", comparison -> comparison.extra().size(), count);
     }
 
     /** Exactly this many of the table's keys have other values in the rebuild. */
     public ComparisonAssert hasChangedRows(int count) {
-        return expectEqual("the count of changed rows", comparison -> comparison.changed().size(), count);
+        return expectEqual(
+                "the count of changed rows", comparison -> comparison.changed().size(), count);
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.tidemark.testkit.assertions;
 
-import dev.tidemark.testkit.replay.Comparison;
-import dev.tidemark.testkit.replay.ReplayResult;
-
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
+import dev.tidemark.testkit.replay.Comparison;
+import dev.tidemark.testkit.replay.ReplayResult;
 
 /** The entry points. Import them statically, beside AssertJ's own. */
 public final class TidemarkAssertions {

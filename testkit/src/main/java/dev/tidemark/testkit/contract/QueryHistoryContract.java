@@ -1,35 +1,33 @@
 package dev.tidemark.testkit.contract;
 
-import dev.tidemark.AnalysisOptions;
-import dev.tidemark.Tidemark;
-
-import dev.tidemark.testkit.fixture.AccountFacts;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.tidemark.error.CancelledException;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.tidemark.model.DmlStats;
-import java.time.Duration;
-import dev.tidemark.testkit.fixture.GeneratedAccount;
-import dev.tidemark.testkit.fixture.HistoryFixture;
-import dev.tidemark.spi.HistoryRequest;
-import java.time.Instant;
-import java.util.List;
-import dev.tidemark.model.ModelRun;
-import dev.tidemark.model.Outcome;
-import dev.tidemark.testkit.fixture.ProjectFixture;
-import dev.tidemark.spi.QueryHistory;
-import dev.tidemark.report.Report;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.error.TidemarkException;
-import java.util.TimeZone;
-import dev.tidemark.testkit.fixture.Warehouse;
-import dev.tidemark.model.Window;
-
 import static dev.tidemark.testkit.assertions.TidemarkAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidemark.AnalysisOptions;
+import dev.tidemark.Tidemark;
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.error.TidemarkException;
+import dev.tidemark.model.DmlStats;
+import dev.tidemark.model.ModelRun;
+import dev.tidemark.model.Outcome;
+import dev.tidemark.model.Window;
+import dev.tidemark.report.Report;
+import dev.tidemark.spi.HistoryRequest;
+import dev.tidemark.spi.QueryHistory;
+import dev.tidemark.testkit.fixture.AccountFacts;
+import dev.tidemark.testkit.fixture.GeneratedAccount;
+import dev.tidemark.testkit.fixture.HistoryFixture;
+import dev.tidemark.testkit.fixture.ProjectFixture;
+import dev.tidemark.testkit.fixture.Warehouse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.api.parallel.Resources;
 
@@ -61,8 +59,13 @@ public abstract class QueryHistoryContract {
                 .reads("orders", 6, "updated_at")
                 .build());
 
-        assertThat(report).hasCandidates("orders").hasStatements(Outcome.READ, 6)
-                .model("orders").hasRuns(5).hasUpstreamDml(DmlStats.of(4, 3, 2, 1)).filtersOn("updated_at");
+        assertThat(report)
+                .hasCandidates("orders")
+                .hasStatements(Outcome.READ, 6)
+                .model("orders")
+                .hasRuns(5)
+                .hasUpstreamDml(DmlStats.of(4, 3, 2, 1))
+                .filtersOn("updated_at");
         assertThat(report.models().get(0).runs()).allSatisfy(run -> {
             assertThat(run.bytesScanned()).isEqualTo(3L << 30);
             assertThat(run.executionTime()).hasSeconds(40);
@@ -77,7 +80,11 @@ public abstract class QueryHistoryContract {
                 .runs("orders", runs -> runs.times(3).inSchema("pr_41"))
                 .build());
 
-        assertThat(report).hasStatements(Outcome.FAILED, 1).hasStatements(Outcome.OTHER_ENVIRONMENT, 3).model("orders").hasRuns(2);
+        assertThat(report)
+                .hasStatements(Outcome.FAILED, 1)
+                .hasStatements(Outcome.OTHER_ENVIRONMENT, 3)
+                .model("orders")
+                .hasRuns(2);
     }
 
     @Test
@@ -101,7 +108,12 @@ public abstract class QueryHistoryContract {
 
     @Test
     void aGeneratedAccountGivesItsKnownAnswers() throws Exception {
-        GeneratedAccount account = GeneratedAccount.builder(warehouse()).models(20).statements(2_000).days(60, AS_OF).noisy().build();
+        GeneratedAccount account = GeneratedAccount.builder(warehouse())
+                .models(20)
+                .statements(2_000)
+                .days(60, AS_OF)
+                .noisy()
+                .build();
         AccountFacts facts = account.facts();
         HistoryFixture fixture = account.toHistoryFixture();
         Report report = analyze(fixture);
@@ -114,7 +126,8 @@ public abstract class QueryHistoryContract {
         }
         assertThat(report.models()).hasSize(20).allSatisfy(row -> {
             assertThat(row).hasRuns(Math.toIntExact(facts.runs(row.dbtModel())));
-            assertThat(row.runs().stream().mapToLong(ModelRun::bytesScanned).sum()).isEqualTo(facts.bytesScanned(row.dbtModel()));
+            assertThat(row.runs().stream().mapToLong(ModelRun::bytesScanned).sum())
+                    .isEqualTo(facts.bytesScanned(row.dbtModel()));
         });
     }
 
@@ -123,14 +136,17 @@ public abstract class QueryHistoryContract {
         HistoryFixture fixture = history().dailyRuns("orders", 3, 1).build();
         QueryHistory history = historyOf(fixture);
 
-        assertThat(analyze(fixture, history)).isEqualTo(analyze(fixture, history)).hasCandidates("orders");
+        assertThat(analyze(fixture, history))
+                .isEqualTo(analyze(fixture, history))
+                .hasCandidates("orders");
     }
 
     @Test
     void theSinkIsCalledOnTheReadersThread() throws Exception {
         Set<Thread> callers = ConcurrentHashMap.newKeySet();
 
-        historyOf(history().dailyRuns("orders", 3, 1).build()).read(request(), statement -> callers.add(Thread.currentThread()));
+        historyOf(history().dailyRuns("orders", 3, 1).build())
+                .read(request(), statement -> callers.add(Thread.currentThread()));
 
         assertThat(callers).containsExactly(Thread.currentThread());
     }
@@ -156,7 +172,9 @@ public abstract class QueryHistoryContract {
         Thread.currentThread().interrupt();
         try {
             assertThatThrownBy(() -> history.read(request(), statement -> {})).isInstanceOf(CancelledException.class);
-            assertThat(Thread.currentThread().isInterrupted()).as("the interrupt flag").isTrue();
+            assertThat(Thread.currentThread().isInterrupted())
+                    .as("the interrupt flag")
+                    .isTrue();
         } finally {
             Thread.interrupted();
         }
@@ -166,7 +184,10 @@ public abstract class QueryHistoryContract {
         String[] columns = {"order_id bigint", "updated_at timestamp"};
         ProjectFixture shop = ProjectFixture.builder("shop", warehouse())
                 .source("raw", "orders", source -> source.columns(columns))
-                .table("orders", model -> model.sql("select * from {{ source('raw', 'orders') }}").columns(columns))
+                .table(
+                        "orders",
+                        model -> model.sql("select * from {{ source('raw', 'orders') }}")
+                                .columns(columns))
                 .build();
         return HistoryFixture.builder(shop, AS_OF);
     }
@@ -180,6 +201,9 @@ public abstract class QueryHistoryContract {
     }
 
     static Report analyze(HistoryFixture fixture, QueryHistory history) {
-        return Tidemark.analyze(fixture.project().toDbtProject(), history, AnalysisOptions.builder().asOf(fixture.asOf()).build());
+        return Tidemark.analyze(
+                fixture.project().toDbtProject(),
+                history,
+                AnalysisOptions.builder().asOf(fixture.asOf()).build());
     }
 }

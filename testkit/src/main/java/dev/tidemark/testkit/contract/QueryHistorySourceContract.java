@@ -1,33 +1,33 @@
 package dev.tidemark.testkit.contract;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.tidemark.model.DbtAdapter;
-import dev.tidemark.dialect.Dialect;
-import java.nio.file.Files;
-import dev.tidemark.testkit.fixture.HistoryFixture;
-import dev.tidemark.spi.HistoryRequest;
-import java.io.IOException;
-import dev.tidemark.model.Identifier;
-import java.time.Instant;
-import dev.tidemark.error.InvalidInputException;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.tidemark.spi.QueryHistory;
-import dev.tidemark.spi.QueryHistorySource;
-import dev.tidemark.spi.QueryRecord;
-import dev.tidemark.report.Report;
-import dev.tidemark.model.Strategy;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.model.Window;
-
 import static dev.tidemark.testkit.assertions.TidemarkAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.DbtAdapter;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Strategy;
+import dev.tidemark.model.Window;
+import dev.tidemark.report.Report;
+import dev.tidemark.spi.HistoryRequest;
+import dev.tidemark.spi.QueryHistory;
+import dev.tidemark.spi.QueryHistorySource;
+import dev.tidemark.spi.QueryRecord;
+import dev.tidemark.testkit.fixture.HistoryFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * What any {@link QueryHistorySource} must do: name itself, describe its dialect, and read its exports whole or not at
@@ -59,7 +59,8 @@ public abstract class QueryHistorySourceContract extends QueryHistoryContract {
     void theSourceHasALowerCaseNameAndItsHistoriesHaveItsDialect() throws Exception {
         assertThat(source().name()).isNotBlank().isEqualTo(source().name().toLowerCase(Locale.ROOT));
         assertThat(source().dialect().adapterTypes()).isNotEmpty();
-        assertThat(historyOf(history().dailyRuns("orders", 1, 1).build()).dialect()).hasSameClassAs(source().dialect());
+        assertThat(historyOf(history().dailyRuns("orders", 1, 1).build()).dialect())
+                .hasSameClassAs(source().dialect());
     }
 
     @Test
@@ -67,7 +68,9 @@ public abstract class QueryHistorySourceContract extends QueryHistoryContract {
         Dialect dialect = source().dialect();
 
         for (String adapter : dialect.adapterTypes()) {
-            assertThat(dialect.strategies(DbtAdapter.of(adapter))).as("the fall-back strategy").contains(Strategy.MERGE);
+            assertThat(dialect.strategies(DbtAdapter.of(adapter)))
+                    .as("the fall-back strategy")
+                    .contains(Strategy.MERGE);
         }
         assertThat(dialect.sql(Identifier.plain("order_id"))).isEqualTo("order_id");
         assertThat(dialect.sql(Identifier.exact("order id"))).matches("([\"`])order id\\1");
@@ -78,8 +81,12 @@ public abstract class QueryHistorySourceContract extends QueryHistoryContract {
     @Test
     void statementsComeBackAsTheyWereWritten() throws Exception {
         HistoryFixture fixture = history()
-                .statement("select 'a,b', \"c\"\"d\",\n\t'\\n', 'naïve 日本 🌊'\nfrom t; -- null", record -> record.bytesScanned(5L << 40))
-                .statement("select '" + "x".repeat(90_000) + "'", record -> record.start(Instant.parse("2026-02-03T04:05:06.789Z")))
+                .statement(
+                        "select 'a,b', \"c\"\"d\",\n\t'\\n', 'naïve 日本 🌊'\nfrom t; -- null",
+                        record -> record.bytesScanned(5L << 40))
+                .statement(
+                        "select '" + "x".repeat(90_000) + "'",
+                        record -> record.start(Instant.parse("2026-02-03T04:05:06.789Z")))
                 .statement("select 1", record -> record.succeeded(false))
                 .build();
         List<QueryRecord> read = new ArrayList<>();
@@ -87,14 +94,17 @@ public abstract class QueryHistorySourceContract extends QueryHistoryContract {
         historyOf(fixture).read(request(), read::add);
 
         assertThat(read.stream().map(QueryHistorySourceContract::requiredFields))
-                .containsExactlyInAnyOrderElementsOf(fixture.statements().stream().map(QueryHistorySourceContract::requiredFields).toList());
+                .containsExactlyInAnyOrderElementsOf(fixture.statements().stream()
+                        .map(QueryHistorySourceContract::requiredFields)
+                        .toList());
     }
 
     @Test
     void overlappingExportsCountEachStatementOnce() throws Exception {
         HistoryFixture.Builder history = history().dailyRuns("orders", 3, 1);
         Path earlier = export(history.build(), newFolder());
-        HistoryFixture whole = history.runs("orders", runs -> runs.lastAt(AS_OF.minusSeconds(600))).build();
+        HistoryFixture whole = history.runs("orders", runs -> runs.lastAt(AS_OF.minusSeconds(600)))
+                .build();
 
         Report report = analyze(whole, source().openExports(earlier, export(whole, newFolder())));
 
@@ -113,9 +123,13 @@ public abstract class QueryHistorySourceContract extends QueryHistoryContract {
 
     @Test
     void theExportQueryDependsOnTheWindow() {
-        HistoryRequest shorter = HistoryRequest.builder().window(Window.ofDaysBefore(AS_OF, 7)).build();
+        HistoryRequest shorter =
+                HistoryRequest.builder().window(Window.ofDaysBefore(AS_OF, 7)).build();
 
-        assertThat(source().exportSql(request())).isNotBlank().isEqualTo(source().exportSql(request())).isNotEqualTo(source().exportSql(shorter));
+        assertThat(source().exportSql(request()))
+                .isNotBlank()
+                .isEqualTo(source().exportSql(request()))
+                .isNotEqualTo(source().exportSql(shorter));
     }
 
     private void assertRefused(Path file) {
@@ -125,7 +139,8 @@ public abstract class QueryHistorySourceContract extends QueryHistoryContract {
     }
 
     private static List<Object> requiredFields(QueryRecord statement) {
-        return List.of(statement.id(), statement.text(), statement.start(), statement.succeeded(), statement.bytesScanned());
+        return List.of(
+                statement.id(), statement.text(), statement.start(), statement.succeeded(), statement.bytesScanned());
     }
 
     private Path newFolder() throws IOException {

@@ -1,8 +1,8 @@
 package dev.tidemark.testkit.contract;
 
+import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.testkit.fixture.InMemoryHistory;
-import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.testkit.fixture.Warehouse;
 
 class InMemoryHistoryTest extends QueryHistoryContract {

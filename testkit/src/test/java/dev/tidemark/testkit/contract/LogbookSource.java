@@ -1,32 +1,31 @@
 package dev.tidemark.testkit.contract;
 
-import dev.tidemark.error.CancelledException;
-import java.util.stream.Collectors;
-import dev.tidemark.model.DbtAdapter;
 import dev.tidemark.dialect.Dialect;
-import java.time.Duration;
+import dev.tidemark.dialect.SyntaxFeature;
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.model.DbtAdapter;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Strategy;
 import dev.tidemark.spi.ExportOptions;
-import java.nio.file.Files;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.HistorySink;
-import java.io.IOException;
-import dev.tidemark.model.Identifier;
-import java.time.Instant;
-import dev.tidemark.error.InvalidInputException;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
 import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.spi.QueryHistorySource;
 import dev.tidemark.spi.QueryRecord;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import dev.tidemark.model.Strategy;
-import java.util.stream.Stream;
-import dev.tidemark.dialect.SyntaxFeature;
-
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A third warehouse, made of the public API alone. Its export has a line of six tab-separated fields for each statement. */
 public final class LogbookSource implements QueryHistorySource {

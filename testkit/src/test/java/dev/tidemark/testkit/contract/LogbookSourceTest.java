@@ -1,20 +1,20 @@
 package dev.tidemark.testkit.contract;
 
-import java.nio.file.Files;
-import dev.tidemark.testkit.fixture.HistoryFixture;
-import java.io.IOException;
-import dev.tidemark.report.ModelReport;
-import java.nio.file.Path;
-import dev.tidemark.spi.QueryHistorySource;
-import dev.tidemark.spi.Sources;
-import dev.tidemark.model.Strategy;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.testkit.fixture.Warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.model.Strategy;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.spi.QueryHistorySource;
+import dev.tidemark.spi.Sources;
+import dev.tidemark.testkit.fixture.HistoryFixture;
+import dev.tidemark.testkit.fixture.Warehouse;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Shows that a third warehouse needs no change to core. */
 class LogbookSourceTest extends QueryHistorySourceContract {
@@ -30,7 +30,9 @@ class LogbookSourceTest extends QueryHistorySourceContract {
 
     @Override
     protected Path export(HistoryFixture fixture, Path emptyFolder) throws IOException {
-        return Files.write(emptyFolder.resolve("logbook.tsv"), fixture.statements().stream().map(LogbookSource::line).toList());
+        return Files.write(
+                emptyFolder.resolve("logbook.tsv"),
+                fixture.statements().stream().map(LogbookSource::line).toList());
     }
 
     @Test
@@ -38,19 +40,24 @@ class LogbookSourceTest extends QueryHistorySourceContract {
         Path services = Files.createDirectories(jar.resolve("META-INF/services"));
         Files.writeString(services.resolve(QueryHistorySource.class.getName()), LogbookSource.class.getName());
 
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader())) {
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {jar.toUri().toURL()}, getClass().getClassLoader())) {
             assertThat(Sources.named("logbook", loader)).isInstanceOf(LogbookSource.class);
         }
     }
 
     @Test
     void theReportFollowsItsDialect() throws Exception {
-        HistoryFixture fixture = history().dailyRuns("orders", 3, 1).inserts("raw.orders", 5).build();
+        HistoryFixture fixture =
+                history().dailyRuns("orders", 3, 1).inserts("raw.orders", 5).build();
 
-        ModelReport orders = analyze(fixture, historyOf(fixture)).model("orders").orElseThrow();
+        ModelReport orders =
+                analyze(fixture, historyOf(fixture)).model("orders").orElseThrow();
 
         assertThat(orders.matrixStrategy()).isEqualTo(Strategy.DELETE_INSERT);
-        assertThat(orders.suggestedIncrementalStrategy()).as("since it lacks delete+insert").isEqualTo(Strategy.MERGE);
+        assertThat(orders.suggestedIncrementalStrategy())
+                .as("since it lacks delete+insert")
+                .isEqualTo(Strategy.MERGE);
         assertThat(orders.incrementalFilterTemplate().orElseThrow()).contains("days_before(");
     }
 }

@@ -1,21 +1,24 @@
 package dev.tidemark.testkit.contract;
 
+import static dev.tidemark.testkit.assertions.TidemarkAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tidemark.testkit.replay.Comparison;
-import java.time.Duration;
 import dev.tidemark.testkit.replay.Input;
 import dev.tidemark.testkit.replay.Replay;
 import dev.tidemark.testkit.replay.ReplayModel;
 import dev.tidemark.testkit.replay.ReplayResult;
 import dev.tidemark.testkit.replay.Sandbox;
 import dev.tidemark.testkit.replay.Scenario;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static dev.tidemark.testkit.assertions.TidemarkAssertions.assertThat;
 
 class ReplayAssertionsTest {
     private static final Input PARCELS = Input.source("raw", "parcels")
-            .column("id", "int").column("updated_at", "timestamp").addKey("id").watermark("updated_at")
+            .column("id", "int")
+            .column("updated_at", "timestamp")
+            .addKey("id")
+            .watermark("updated_at")
             .build();
     private static final ReplayModel NO_LOOKBACK = ReplayModel.of("loaded", """
             {{ config(materialized='incremental', unique_key='id') }}
@@ -31,13 +34,16 @@ class ReplayAssertionsTest {
 
         assertThat(updates).equalsFullRefresh();
         assertThat(late).differsFromFullRefresh();
-        assertThatThrownBy(() -> assertThat(updates).differsFromFullRefresh()).hasMessageContaining("but it is MATCHES");
-        assertThatThrownBy(() -> assertThat(late).equalsFullRefresh()).hasMessageContainingAll("but it is DIFFERS", "missing", "id=");
+        assertThatThrownBy(() -> assertThat(updates).differsFromFullRefresh())
+                .hasMessageContaining("but it is MATCHES");
+        assertThatThrownBy(() -> assertThat(late).equalsFullRefresh())
+                .hasMessageContainingAll("but it is DIFFERS", "missing", "id=");
     }
 
     @Test
     void anInconclusiveReplayPassesNeitherClaim() {
-        ReplayResult result = ReplayResult.builder().model("loaded").obstacle("It is Python.").build();
+        ReplayResult result =
+                ReplayResult.builder().model("loaded").obstacle("It is Python.").build();
 
         assertThatThrownBy(() -> assertThat(result).equalsFullRefresh()).hasMessageContaining("It is Python.");
         assertThatThrownBy(() -> assertThat(result).differsFromFullRefresh()).hasMessageContaining("INCONCLUSIVE");
@@ -47,7 +53,8 @@ class ReplayAssertionsTest {
     void aComparisonShowsItsRowsAndAnEmptyOneProvesNothing() {
         try (Sandbox dbt = Sandbox.open(LogbookSource.DIALECT).add(PARCELS).add(NO_LOOKBACK)) {
             dbt.run("loaded");
-            assertThatThrownBy(() -> assertThat(dbt.compare("loaded")).equalsFullRefresh()).hasMessageContaining("some rows");
+            assertThatThrownBy(() -> assertThat(dbt.compare("loaded")).equalsFullRefresh())
+                    .hasMessageContaining("some rows");
 
             dbt.insert("parcels", 1, "2026-01-10 00:00:00").fullRefresh("loaded");
             assertThat(dbt.compare("loaded")).equalsFullRefresh();
