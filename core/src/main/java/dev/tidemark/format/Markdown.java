@@ -1,12 +1,15 @@
 package dev.tidemark.format;
 
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Users' text as GitHub-flavoured Markdown that shows it as it is. */
 final class Markdown {
-    // An underscore between two letters or digits is no emphasis, and escaping it would make the source hard to read.
-    private static final Pattern MARKUP =
-            Pattern.compile("[\\\\`*\\[\\]<>|~&$#]|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}])|:(?=\\S)|(?<=www)\\.");
+    private static final Pattern MARKUP = Pattern.compile("[\\\\`*\\[\\]<>|~&$#]|:(?=\\S)|(?<=www)\\.");
+    /** Those inside a word are no emphasis, and escaping them would make the source hard to read. */
+    private static final Pattern OUTER_UNDERSCORES =
+            Pattern.compile("(?<![\\p{L}\\p{N}_])_++|(?<!_)_++(?![\\p{L}\\p{N}])");
+
     private static final Pattern BACKTICKS = Pattern.compile("`+");
     /** GitHub finds mentions after it has undone escapes, so only a character in between stops one. */
     private static final String HARMLESS_AT = "@&#8288;";
@@ -15,8 +18,10 @@ final class Markdown {
 
     /** Text for the middle of a line or for a table's cell. */
     static String text(String text) {
-        return MARKUP.matcher(Printable.line(text.replaceAll("\\s*\\n\\s*", " ")))
-                .replaceAll("\\\\$0")
+        String line = Printable.line(text.lines().map(String::strip).collect(Collectors.joining(" ")));
+        return OUTER_UNDERSCORES
+                .matcher(MARKUP.matcher(line).replaceAll("\\\\$0"))
+                .replaceAll(run -> "\\\\_".repeat(run.group().length()))
                 .replace("@", HARMLESS_AT);
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.format;
 
+import dev.tidemark.plan.Assumption;
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.plan.Finding;
 import dev.tidemark.report.Changes;
@@ -7,10 +8,12 @@ import dev.tidemark.report.ModelChange;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The report for a pull request: the answer, the table, and a folded section for each model that needs a look. */
@@ -42,10 +45,7 @@ final class MarkdownReport {
                     false,
                     row -> ifConvertible(
                             row, Optional.of(row.suggestedIncrementalStrategy().dbtName()))),
-            new Column(
-                    "Key",
-                    false,
-                    row -> ifConvertible(row, row.suggestedUniqueKey().map(Markdown::name))),
+            new Column("Key", false, row -> ifConvertible(row, Wording.key(row).map(Markdown::name))),
             new Column(
                     "Filter",
                     false,
@@ -92,6 +92,7 @@ final class MarkdownReport {
                 "Plans and audits",
                 report.models().stream()
                         .filter(this::needsALook)
+                        .sorted(Comparator.comparing(row -> !row.isConvertible()))
                         .map(MarkdownReport::details)
                         .toList(),
                 MOST_CHARACTERS - page.length());
@@ -171,12 +172,8 @@ final class MarkdownReport {
         row.plan().ifPresent(plan -> {
             blocks.add("**Verdict.** " + Wording.meaning(plan.verdict()) + "\n");
             blocks.addAll(findings(plan.findings()));
-            if (!plan.assumptions().isEmpty()) {
-                blocks.add("**Assumptions**\n");
-                blocks.add(plan.assumptions().stream()
-                        .map(assumption -> bullet(assumption.code(), assumption.message()))
-                        .collect(Collectors.joining()));
-            }
+            blocks.addAll(assumptions("Conditions to confirm", plan, assumption -> !assumption.base()));
+            blocks.addAll(assumptions("Base assumptions", plan, Assumption::base));
         });
         if (row.isConvertible() && !row.strategyNotes().isEmpty()) {
             blocks.add("**Notes.** " + Markdown.text(String.join(" ", row.strategyNotes())) + "\n");
@@ -184,6 +181,14 @@ final class MarkdownReport {
         row.plan().flatMap(ConversionPlan::patch).ifPresent(patch -> blocks.add(Markdown.code("diff", patch)));
         blocks.add("</details>\n");
         return String.join("\n", blocks);
+    }
+
+    private static List<String> assumptions(String title, ConversionPlan plan, Predicate<Assumption> wanted) {
+        String bullets = plan.assumptions().stream()
+                .filter(wanted)
+                .map(assumption -> bullet(assumption.code(), assumption.message()))
+                .collect(Collectors.joining());
+        return bullets.isEmpty() ? List.of() : List.of("**" + title + "**\n", bullets);
     }
 
     private static List<String> findings(List<Finding> findings) {

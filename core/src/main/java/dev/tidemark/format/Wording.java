@@ -4,6 +4,7 @@ import dev.tidemark.cost.CostEstimate;
 import dev.tidemark.model.Coverage;
 import dev.tidemark.model.Outcome;
 import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Rewrite;
 import dev.tidemark.plan.Verdict;
 import dev.tidemark.report.ModelChange;
 import dev.tidemark.report.ModelReport;
@@ -91,6 +92,23 @@ public final class Wording {
             case KEEP_TABLE -> "An incremental run would not give the same rows as a rebuild.";
             case UNKNOWN -> "The model could not be understood, so nothing is promised.";
         };
+    }
+
+    /** The columns that go in {@code unique_key}: those of the rewrite, which may be a group, or else the suggested key. */
+    public static Optional<String> key(ModelReport row) {
+        Optional<Rewrite> byGroup = row.plan()
+                .flatMap(ConversionPlan::rewrite)
+                .filter(rewrite ->
+                        rewrite.key().isEmpty() && !rewrite.replaceBy().isEmpty());
+        if (byGroup.isEmpty()) {
+            return row.suggestedUniqueKey();
+        }
+        // The group is often the filter column, which stands next to it and should be spelled alike.
+        return Optional.of(byGroup.get().replaceBy().stream()
+                .map(column -> row.suggestedFilterColumn()
+                        .filter(column.text()::equalsIgnoreCase)
+                        .orElse(column.text()))
+                .collect(Collectors.joining(", ")));
     }
 
     /** A model's estimated monthly saving, such as {@code 1.2 TB ($340)}; absent without an estimate or a rewrite. */

@@ -11,9 +11,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** What became of the history's statements. */
-record CoverageChart(String sentence, List<Share> outcomes) {
-    record Share(String label, String count, String percent) {}
-
+record CoverageChart(String sentence, List<Tally> outcomes) {
     static CoverageChart of(Coverage coverage) {
         StringJoiner ways = new StringJoiner(", ", " Builds were tied to their models by ", ".").setEmptyValue("");
         for (AttributedBy way : AttributedBy.values()) {
@@ -21,13 +19,10 @@ record CoverageChart(String sentence, List<Share> outcomes) {
                 ways.add(describe(way) + " (" + Amounts.count(coverage.builds(way)) + ")");
             }
         }
-        List<Share> outcomes = Arrays.stream(Outcome.values())
+        List<Tally> outcomes = Arrays.stream(Outcome.values())
                 .filter(outcome -> coverage.count(outcome) > 0)
                 .sorted(Comparator.comparingLong(outcome -> -coverage.count(outcome)))
-                .map(outcome -> new Share(
-                        Wording.outcome(outcome),
-                        Amounts.count(coverage.count(outcome)),
-                        Page.cssPercent((double) coverage.count(outcome) / coverage.statements())))
+                .map(outcome -> Tally.of(Wording.outcome(outcome), coverage.count(outcome), coverage.statements()))
                 .toList();
         return new CoverageChart(
                 "The history held " + Amounts.count(coverage.statements(), "statement") + "." + ways, outcomes);

@@ -8,7 +8,6 @@ import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.plan.Finding;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -53,16 +52,30 @@ record ModelPanel(Report report, ModelReport model) {
         return RunChart.of(report, model.runs()).stream().toList();
     }
 
-    List<Section> sections() {
-        List<Section> sections = new ArrayList<>();
-        model.plan()
-                .ifPresent(plan -> sections.add(new Section(
-                        "Findings", plan.findings().stream().map(Note::of).toList())));
-        ModelFacts.assumptions(model)
-                .forEach((heading, assumptions) -> sections.add(
-                        new Section(heading, assumptions.stream().map(Note::of).toList())));
-        sections.add(new Section("Audit", model.audit().stream().map(Note::of).toList()));
-        return sections.stream().filter(section -> !section.notes().isEmpty()).toList();
+    /** What to read before the code. */
+    List<Section> reasons() {
+        return notEmpty(
+                new Section(
+                        "Findings",
+                        model.plan().stream()
+                                .flatMap(plan -> plan.findings().stream())
+                                .map(Note::of)
+                                .toList()),
+                new Section(
+                        "Conditions to confirm",
+                        ModelFacts.conditions(model).stream().map(Note::of).toList()),
+                new Section("Audit", model.audit().stream().map(Note::of).toList()));
+    }
+
+    /** What is much the same for every model, and so comes after the code. */
+    List<Section> smallPrint() {
+        return notEmpty(new Section(
+                "Base assumptions",
+                ModelFacts.baseAssumptions(model).stream().map(Note::of).toList()));
+    }
+
+    private static List<Section> notEmpty(Section... sections) {
+        return Stream.of(sections).filter(section -> !section.notes().isEmpty()).toList();
     }
 
     boolean hasCode() {

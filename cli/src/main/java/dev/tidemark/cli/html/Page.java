@@ -1,6 +1,7 @@
 package dev.tidemark.cli.html;
 
 import dev.tidemark.cli.view.ChangeLine;
+import dev.tidemark.cli.view.ModelFacts;
 import dev.tidemark.format.Amounts;
 import dev.tidemark.format.Wording;
 import dev.tidemark.model.Diagnostic;
@@ -34,7 +35,7 @@ final class Page {
 
     Page(Report report) {
         this.report = report;
-        rows = report.models().stream().map(TableRow::new).toList();
+        rows = ModelFacts.inReadingOrder(report).stream().map(TableRow::new).toList();
     }
 
     String project() {
@@ -135,6 +136,11 @@ final class Page {
                 row.selector(),
                 TableRow.anchor(row.selector()),
                 Wording.realized(saving));
+    }
+
+    /** Takes the ranked chart's place when there is no history. */
+    List<FindingTally> findingTallies() {
+        return hasHistory() ? List.of() : FindingTally.of(report);
     }
 
     List<String> standings() {

@@ -57,6 +57,7 @@ record Summary(Tile lead, String sentence, List<Tile> tiles) {
 
     private static Summary ofPlans(Report report) {
         List<ModelReport> rows = report.models();
+        long unknown = count(rows, Verdict.UNKNOWN);
         long tables = rows.stream().filter(row -> row.plan().isPresent()).count();
         return new Summary(
                 new Tile(
@@ -71,7 +72,7 @@ record Summary(Tile lead, String sentence, List<Tile> tiles) {
                         new Tile(
                                 "Keep as tables",
                                 Amounts.count(count(rows, Verdict.KEEP_TABLE)),
-                                "and " + count(rows, Verdict.UNKNOWN) + " unknown"),
+                                unknown == 0 ? "" : "and " + unknown + " unknown"),
                         audits(report)));
     }
 

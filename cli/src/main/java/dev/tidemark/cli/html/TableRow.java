@@ -10,7 +10,6 @@ import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.RunStats;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
@@ -56,8 +55,7 @@ record TableRow(ModelReport model) {
     }
 
     int standingRank() {
-        int afterVerdicts = Verdict.values().length + (model.materialized().equals("incremental") ? 0 : 1);
-        return verdict().map(List.of(Verdict.values())::indexOf).orElse(afterVerdicts);
+        return ModelFacts.standingRank(model);
     }
 
     Tone tone() {
@@ -90,7 +88,7 @@ record TableRow(ModelReport model) {
 
     /** The key of a model that can be converted, or else what stands in the way. */
     String remark() {
-        return model.isConvertible() ? model.suggestedUniqueKey().orElse("") : ModelFacts.findingCodes(model);
+        return model.isConvertible() ? Wording.key(model).orElse("") : ModelFacts.findingCodes(model);
     }
 
     /** What the filter box searches. */

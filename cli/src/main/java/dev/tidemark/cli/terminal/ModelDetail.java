@@ -2,6 +2,7 @@ package dev.tidemark.cli.terminal;
 
 import dev.tidemark.cli.view.Labelled;
 import dev.tidemark.cli.view.ModelFacts;
+import dev.tidemark.format.Amounts;
 import dev.tidemark.format.Printable;
 import dev.tidemark.format.Wording;
 import dev.tidemark.plan.Assumption;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** One model's reasons, verdict, findings, assumptions and code. */
 final class ModelDetail {
@@ -36,7 +36,8 @@ final class ModelDetail {
             screen.hanging(String.format(Locale.ROOT, "  %-10s", fact.label()), Style.PLAIN, fact.text());
         }
         section("Findings", row.plan().map(ConversionPlan::findings).orElse(List.of()), this::finding);
-        ModelFacts.assumptions(row).forEach((heading, assumptions) -> section(heading, assumptions, this::assumption));
+        section("Conditions to confirm", ModelFacts.conditions(row), this::assumption);
+        section("Base assumptions", ModelFacts.baseAssumptions(row), this::assumption);
         section("Audit", row.audit(), this::finding);
         section("Notes", row.strategyNotes(), screen::bullet);
         row.plan().flatMap(ConversionPlan::patch).ifPresent(patch -> {
@@ -49,17 +50,16 @@ final class ModelDetail {
         }
     }
 
-    /** The verdict with its findings, the assumptions by name, and the patch. */
+    /** The verdict with its findings, the conditions, and the patch. */
     void printBriefly() {
         title();
         row.plan().ifPresent(plan -> {
             plan.findings().forEach(this::finding);
-            if (!plan.assumptions().isEmpty()) {
-                screen.bullet("Assumes "
-                        + plan.assumptions().stream()
-                                .map(Assumption::code)
-                                .distinct()
-                                .collect(Collectors.joining(", ")) + ".");
+            ModelFacts.conditions(row).forEach(condition -> screen.bullet("Only if: " + condition.message()));
+            int base = ModelFacts.baseAssumptions(row).size();
+            if (base > 0) {
+                screen.bullet("--select " + Printable.line(row.selector()) + " also lists "
+                        + Amounts.count(base, "base assumption") + ".");
             }
             screen.gap();
             plan.patch().ifPresent(screen::diff);

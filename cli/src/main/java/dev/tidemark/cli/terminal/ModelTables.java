@@ -13,8 +13,9 @@ import java.util.function.Function;
 
 /** The columns of the two tables of models. */
 final class ModelTables {
+    private static final int LONGEST_KEY = 40;
     private static final Column<ModelReport> VERDICT =
-            new Column<>("Verdict", Fit.NAME, 0, ModelTables::verdict, ModelTables::verdictStyle);
+            new Column<>("Verdict", Fit.LIST, 0, ModelTables::verdict, ModelTables::verdictStyle);
 
     private ModelTables() {}
 
@@ -36,8 +37,8 @@ final class ModelTables {
                                 row -> Wording.saving(row).orElse("")),
                         VERDICT,
                         ranked("Strategy", Fit.WORD, 2, advice(ModelTables::strategy)),
-                        ranked("Key", Fit.NAME, 4, advice(ModelReport::suggestedUniqueKey)),
-                        ranked("Filter", Fit.NAME, 6, advice(ModelReport::suggestedFilterColumn))),
+                        ranked("Key", Fit.LIST, 4, advice(Wording::key)),
+                        ranked("Filter", Fit.LIST, 6, advice(ModelReport::suggestedFilterColumn))),
                 rows);
     }
 
@@ -54,11 +55,11 @@ final class ModelTables {
                         plain("Strategy", Fit.WORD, 2, rewrite(ModelTables::strategy)),
                         plain(
                                 "Key",
-                                Fit.NAME,
+                                Fit.LIST,
                                 4,
-                                rewrite(row -> row.suggestedUniqueKey().map(key -> TextWidth.shorten(key, 40)))),
-                        plain("Filter", Fit.NAME, 5, rewrite(ModelReport::suggestedFilterColumn)),
-                        plain("Findings", Fit.NAME, 1, ModelFacts::findingCodes)),
+                                rewrite(row -> Wording.key(row).map(key -> TextWidth.cutEnd(key, LONGEST_KEY)))),
+                        plain("Filter", Fit.LIST, 5, rewrite(ModelReport::suggestedFilterColumn)),
+                        plain("Findings", Fit.LIST, 1, ModelFacts::findingCodes)),
                 rows);
     }
 

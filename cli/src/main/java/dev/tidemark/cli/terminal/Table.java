@@ -17,7 +17,10 @@ final class Table<T> {
     enum Fit {
         WORD,
         FIGURE,
-        NAME
+        /** What the reader passes to --select. Other columns go before it is cut to less than half the line. */
+        NAME,
+        /** Cut at its end. */
+        LIST
     }
 
     /** A column. Those of the highest {@code dropOrder} go first, and those of zero never do. */
@@ -35,11 +38,18 @@ final class Table<T> {
             widest = Math.max(
                     column.title().length(),
                     cells.stream().mapToInt(TextWidth::of).max().orElse(0));
-            width = column.fit() == Fit.NAME ? Math.min(widest, COMFORTABLE_CELL) : widest;
+        }
+
+        int comfortableWidth(int lineWidth) {
+            return switch (column.fit()) {
+                case WORD, FIGURE -> widest;
+                case NAME -> Math.min(widest, lineWidth / 2);
+                case LIST -> Math.min(widest, COMFORTABLE_CELL);
+            };
         }
 
         String pad(Screen screen, Style style, String cell) {
-            String shown = TextWidth.shorten(cell, width);
+            String shown = column.fit() == Fit.NAME ? TextWidth.cutMiddle(cell, width) : TextWidth.cutEnd(cell, width);
             String padding = " ".repeat(width - TextWidth.of(shown));
             return column.fit() == Fit.FIGURE
                     ? padding + screen.paint(style, shown)
@@ -82,7 +92,8 @@ final class Table<T> {
     }
 
     private List<String> fit(int width) {
-        List<String> dropped = new ArrayList<>();
+        columns.forEach(filled -> filled.width = filled.comfortableWidth(width));
+        List<Filled> dropped = new ArrayList<>(columns);
         List<Filled> dispensable = columns.stream()
                 .filter(filled -> filled.column.dropOrder() > 0)
                 .sorted(Comparator.comparingInt(filled -> -filled.column.dropOrder()))
@@ -90,17 +101,17 @@ final class Table<T> {
         for (Filled filled : dispensable) {
             if (used() > width) {
                 columns.remove(filled);
-                dropped.add(0, filled.column.title());
             }
         }
-        // Names take up the room that is left, from the left, or give up what is lacking.
+        // Names and lists take up the room that is left, from the left, or give up what is lacking.
         for (Filled filled : columns) {
-            if (filled.column.fit() == Fit.NAME) {
+            if (filled.column.fit() == Fit.NAME || filled.column.fit() == Fit.LIST) {
                 int room = width - (used() - filled.width);
                 filled.width = Math.min(filled.widest, Math.max(SMALLEST_CELL, room));
             }
         }
-        return dropped;
+        dropped.removeAll(columns);
+        return dropped.stream().map(filled -> filled.column.title()).toList();
     }
 
     private int used() {

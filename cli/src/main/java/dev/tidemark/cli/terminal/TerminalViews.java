@@ -1,6 +1,7 @@
 package dev.tidemark.cli.terminal;
 
 import dev.tidemark.cli.view.ChangeLine;
+import dev.tidemark.cli.view.ModelFacts;
 import dev.tidemark.format.Amounts;
 import dev.tidemark.format.Printable;
 import dev.tidemark.format.Wording;
@@ -40,7 +41,7 @@ public final class TerminalViews {
     /** Each table's verdict and each incremental model's audit. */
     public String verdicts(Report report) {
         Screen screen = titledScreen(report, Wording.verdicts(report));
-        ModelTables.verdicts(report.models()).print(screen);
+        ModelTables.verdicts(ModelFacts.inReadingOrder(report)).print(screen);
         List<ModelReport> audited =
                 report.models().stream().filter(row -> !row.audit().isEmpty()).toList();
         if (!audited.isEmpty()) {

@@ -37,8 +37,12 @@ final class TextWidth {
         return 1;
     }
 
-    /** Cuts from the middle, since models' names tend to share their starts and differ in their ends. */
-    static String shorten(String text, int width) {
+    static String cutEnd(String text, int width) {
+        return of(text) <= width ? text : prefix(text, width - CUT.length()) + CUT;
+    }
+
+    /** For models' names, which tend to share their starts and differ in their ends. */
+    static String cutMiddle(String text, int width) {
         if (of(text) <= width) {
             return text;
         }

@@ -9,20 +9,20 @@ import dev.tidemark.model.KeyEvidence;
 import dev.tidemark.plan.Assumption;
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.plan.Finding;
+import dev.tidemark.plan.Rewrite;
 import dev.tidemark.plan.Verdict;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
 import dev.tidemark.report.RunStats;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One model's evidence and code, as titled text. */
 public final class ModelFacts {
@@ -38,10 +38,10 @@ public final class ModelFacts {
     /** What was seen and what is suggested. */
     public static List<Labelled> evidence(Report report, ModelReport row) {
         List<Labelled> facts = new ArrayList<>();
-        facts.add(new Labelled(
-                "Relation",
-                row.tableFqn() + " (" + row.materialized() + "), read by "
-                        + Amounts.count(row.downstreamModelCount(), "model")));
+        String readers = row.downstreamModelCount() == 0
+                ? ""
+                : ", read by " + Amounts.count(row.downstreamModelCount(), "model");
+        facts.add(new Labelled("Relation", row.tableFqn() + " (" + row.materialized() + ")" + readers));
         row.runStats().ifPresent(runs -> facts.add(new Labelled("Runs", runs(runs))));
         CostEstimate cost = row.cost();
         cost.monthlyCost()
@@ -67,21 +67,8 @@ public final class ModelFacts {
                     "Strategy",
                     row.suggestedIncrementalStrategy().dbtName() + " ("
                             + confidence(row.suggestedIncrementalStrategyConfidence()) + ")"));
-            facts.add(new Labelled(
-                    "Key",
-                    row.suggestedUniqueKey().orElse("none found")
-                            + row.uniqueKeyEvidence()
-                                    .map(evidence -> " (" + keyEvidence(evidence) + ")")
-                                    .orElse("")));
-            facts.add(new Labelled(
-                    "Filter",
-                    row.suggestedFilterColumn().orElse("none found")
-                            + row.filterColumnDataType()
-                                    .map(type -> ", " + type)
-                                    .orElse("")
-                            + row.suggestedFilterColumnConfidence()
-                                    .map(level -> " (" + confidence(level) + ")")
-                                    .orElse("")));
+            facts.add(new Labelled("Key", key(row)));
+            facts.add(new Labelled("Filter", filter(row)));
         }
         return facts;
     }
@@ -123,14 +110,35 @@ public final class ModelFacts {
         return code;
     }
 
-    /** The plan's assumptions under their headings: first those that make it conditional, then the base ones. */
-    public static Map<String, List<Assumption>> assumptions(ModelReport row) {
-        return row.plan().map(ConversionPlan::assumptions).orElse(List.of()).stream()
-                .sorted(Comparator.comparing(Assumption::base))
-                .collect(Collectors.groupingBy(
-                        assumption -> assumption.base() ? "Base assumptions" : "Conditions to confirm",
-                        LinkedHashMap::new,
-                        Collectors.toList()));
+    /** The assumptions that make the plan conditional. */
+    public static List<Assumption> conditions(ModelReport row) {
+        return assumptions(row).filter(assumption -> !assumption.base()).toList();
+    }
+
+    /** The assumptions that a safe plan makes too. */
+    public static List<Assumption> baseAssumptions(ModelReport row) {
+        return assumptions(row).filter(Assumption::base).toList();
+    }
+
+    private static Stream<Assumption> assumptions(ModelReport row) {
+        return row.plan().stream().flatMap(plan -> plan.assumptions().stream());
+    }
+
+    /** Where a model comes in a list by verdict: the safest first, then incremental models, then the rest. */
+    public static int standingRank(ModelReport row) {
+        List<Verdict> verdicts = List.of(Verdict.values());
+        return row.plan()
+                .map(plan -> verdicts.indexOf(plan.verdict()))
+                .orElse(verdicts.size() + (row.materialized().equals("incremental") ? 0 : 1));
+    }
+
+    /** The report's rows; by verdict when there is no history to rank them by. */
+    public static List<ModelReport> inReadingOrder(Report report) {
+        return report.lookbackDays().isPresent()
+                ? report.models()
+                : report.models().stream()
+                        .sorted(Comparator.comparingInt(ModelFacts::standingRank))
+                        .toList();
     }
 
     /** The codes of the plan's findings or, with no plan, of the audit's. */
@@ -147,10 +155,36 @@ public final class ModelFacts {
                 + (finding.line().isPresent() ? ", line " + finding.line().getAsInt() : "");
     }
 
-    /** An assumption's code, with its relation where it has one. */
+    /** An assumption's code, with its relation where the message does not name that. */
     public static String title(Assumption assumption) {
         return assumption.code()
-                + assumption.relation().map(relation -> " on " + relation).orElse("");
+                + assumption
+                        .relation()
+                        .filter(relation ->
+                                !assumption.message().contains(relation.substring(relation.lastIndexOf('.') + 1)))
+                        .map(relation -> " on " + relation)
+                        .orElse("");
+    }
+
+    private static String key(ModelReport row) {
+        Optional<Rewrite> rewrite = row.plan().flatMap(ConversionPlan::rewrite);
+        if (rewrite.filter(parts -> parts.key().isEmpty() && !parts.replaceBy().isEmpty())
+                .isPresent()) {
+            return Wording.key(row).orElseThrow() + " (not unique: rows that share it are replaced together)";
+        }
+        return Wording.key(row)
+                .map(key -> key
+                        + row.uniqueKeyEvidence()
+                                .map(evidence -> " (" + keyEvidence(evidence) + ")")
+                                .orElse(""))
+                .orElse(rewrite.isPresent() ? "none needed" : "none found");
+    }
+
+    private static String filter(ModelReport row) {
+        StringJoiner remarks = new StringJoiner(", ", " (", ")").setEmptyValue("");
+        row.filterColumnDataType().ifPresent(remarks::add);
+        row.suggestedFilterColumnConfidence().map(ModelFacts::confidence).ifPresent(remarks::add);
+        return row.suggestedFilterColumn().orElse("none found") + remarks;
     }
 
     private static String runs(RunStats runs) {
@@ -160,8 +194,7 @@ public final class ModelFacts {
     }
 
     private static String estimate(String amount, Optional<String> method) {
-        return "an estimated " + amount + " a month"
-                + method.map(text -> ". " + text).orElse("");
+        return "about " + amount + " a month" + method.map(text -> ". " + text).orElse("");
     }
 
     private static String writes(DmlStats dml) {

@@ -71,6 +71,7 @@ class MarkdownReportTest {
                 "`",
                 "*a*",
                 "_a_ (b)",
+                "(__a__b__)",
                 "[a](b)",
                 "![a](b)",
                 "&amp;",

@@ -36,6 +36,20 @@ class TerminalViewsTest {
     }
 
     @Test
+    void otherColumnsGoBeforeANameIsCut() {
+        String name = "int_clearinghouse__detector_agg_five_minutes";
+
+        assertThat(plain(100).verdicts(Samples.with(List.of(Samples.named(name)))))
+                .contains(name, "A wider terminal also shows: Key, Filter.");
+    }
+
+    @Test
+    void withNoHistoryTheSafestComeFirst() {
+        assertThat(plain(100).verdicts(Samples.planned()))
+                .containsSubsequence("\norders", "\n=1+1", "\nrankings", "\nevents", "\nstg_orders");
+    }
+
+    @Test
     void columnsLineUpAfterWideCharacters() {
         String table = plain(Terminal.UNLIMITED)
                 .ranking(Samples.with(List.of(Samples.named("\u6ce8\u6587"), Samples.named("abcd"))));
@@ -66,7 +80,8 @@ class TerminalViewsTest {
                         "SAFE",
                         "orders is rebuilt daily.",
                         "ROW_BY_ROW",
-                        "KEY_UNIQUE on raw.orders",
+                        "Base assumptions",
+                        "KEY_UNIQUE: No two rows",
                         "\n" + plan.patch().orElseThrow(),
                         "\n" + plan.rewrittenSql().orElseThrow());
     }
