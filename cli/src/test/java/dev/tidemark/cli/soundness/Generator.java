@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -46,28 +45,13 @@ final class Generator {
                 "{{ config(materialized='table') }}\n\n",
                 "{# What this is for. #}\n{{ config(\n    materialized = \"table\",\n    tags = ['daily']\n) }}\n");
         models.add(new Case.Model("subject", "table", new Block(header + file.sql(), file.fields()), testedKey(file)));
-        Optional<String> version = warehouse == Warehouse.DATABRICKS && dice.chance(60)
-                ? Optional.of(dice.pick("1.10.3", "1.12.5", "1.12.5"))
-                : Optional.empty();
-        OptionalInt lateDays = dice.chance(25) ? OptionalInt.of(dice.pick(List.of(0, 2, 7))) : OptionalInt.empty();
         return Optional.of(new Case(
                 seed,
                 warehouse,
-                version,
                 List.copyOf(models),
                 tables,
-                someTables(75),
-                someTables(30),
                 shapes,
-                lateDays));
-    }
-
-    private Set<RawTable> someTables(int percent) {
-        Set<RawTable> some = EnumSet.noneOf(RawTable.class);
-        tables.stream()
-                .filter(table -> !table.isSnapshot() && dice.chance(percent))
-                .forEach(some::add);
-        return some;
+                Knowledge.of(dice, warehouse, tables, file.fields())));
     }
 
     private List<String> testedKey(Block file) {

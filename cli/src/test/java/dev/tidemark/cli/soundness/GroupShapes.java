@@ -108,7 +108,7 @@ final class GroupShapes {
         String written = keys.stream().map(Key::sql).collect(Collectors.joining(", "));
         String by = hidesKey ? written : dice.pick(written, written, keys.size() == 1 ? "1" : "1, 2", "all");
         String having = dice.chance(15) ? "\nhaving count(*) " + dice.pick("> 1", "< 3", "= 1") : "";
-        return list.from(in.sql() + RowShapes.where(in, 20) + "\ngroup by "
+        return list.from(in.sql() + RowShapes.where(in, 35) + "\ngroup by "
                 + (dice.chance(3) ? "rollup (" + written + ")" : by) + having);
     }
 

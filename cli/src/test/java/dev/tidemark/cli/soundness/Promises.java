@@ -1,5 +1,6 @@
 package dev.tidemark.cli.soundness;
 
+import dev.tidemark.model.DmlStats;
 import dev.tidemark.plan.Assumption;
 import java.util.List;
 import java.util.Locale;
@@ -14,17 +15,18 @@ final class Promises {
     private final List<Assumption> assumptions;
     private final boolean frozen;
 
-    Promises(RawTable table, List<Assumption> assumptions, boolean frozen, boolean insertsOnly) {
+    Promises(RawTable table, List<Assumption> assumptions, boolean frozen, DmlStats seen) {
         this.table = table;
         this.frozen = frozen;
         this.assumptions = assumptions.stream()
-                .filter(each -> !each.base() || isCredible(each, table, insertsOnly))
+                .filter(each -> !each.base() || isCredible(each, table, seen))
                 .toList();
     }
 
-    private static boolean isCredible(Assumption assumption, RawTable table, boolean insertsOnly) {
+    private static boolean isCredible(Assumption assumption, RawTable table, DmlStats seen) {
         return switch (assumption.code()) {
-            case "ROWS_NEVER_CHANGE" -> insertsOnly;
+            case "ROWS_NEVER_CHANGE" -> seen.isInsertsOnly();
+            case "NO_DELETES" -> seen.deletes() == 0;
             case "CHANGES_MOVE_WATERMARK" ->
                 !table.isSnapshot()
                         && indexes(assumption, table).stream()
@@ -36,7 +38,9 @@ final class Promises {
     private static List<Integer> indexes(Assumption assumption, RawTable table) {
         List<String> names = table.fields().stream().map(Field::name).toList();
         return assumption.columns().stream()
-                .map(column -> names.indexOf(column.toLowerCase(Locale.ROOT)))
+                .map(column -> column.toLowerCase(Locale.ROOT))
+                // In a snapshot the two hold the same value.
+                .map(column -> names.indexOf(column.equals("dbt_valid_from") ? "dbt_updated_at" : column))
                 .toList();
     }
 

@@ -79,7 +79,7 @@ final class RowShapes {
                         "cast(floor(" + column + " / 2) as bigint)");
         SelectList list = new SelectList();
         in.fields().forEach(field -> list.add(field.equals(victim) ? replacement : in.sql(field), field));
-        return list.from(in.sql());
+        return list.from(in.sql() + where(in, 25));
     }
 
     static Block filter(Draft draft) {

@@ -19,6 +19,13 @@ enum Shape {
     DISTINCT(3),
     ENTITY_WINDOW(9),
     LATEST_ROW(9),
+    CUSTOMER_MART(7),
+    VERSION_AT_THE_TIME(2),
+    WINDOW_OVER_TOTALS(3),
+    SPINE(3),
+    RENAMING(4),
+    PIVOT(3),
+    LOCAL_DAY(3),
     SUBQUERY(4),
     SET_OPERATION(2),
     WHOLE_TABLE(3),
@@ -61,6 +68,13 @@ enum Shape {
             case DISTINCT -> GroupShapes.distinct(draft);
             case ENTITY_WINDOW -> GroupShapes.entityWindow(draft);
             case LATEST_ROW -> GroupShapes.latestRow(draft);
+            case CUSTOMER_MART -> IdiomShapes.customerMart(draft);
+            case VERSION_AT_THE_TIME -> IdiomShapes.versionAtTheTime(draft);
+            case WINDOW_OVER_TOTALS -> IdiomShapes.windowOverTotals(draft);
+            case SPINE -> IdiomShapes.spine(draft);
+            case RENAMING -> IdiomShapes.renaming(draft);
+            case PIVOT -> IdiomShapes.pivot(draft);
+            case LOCAL_DAY -> IdiomShapes.localDay(draft);
             case WHOLE_TABLE -> GroupShapes.wholeTable(draft);
         };
     }

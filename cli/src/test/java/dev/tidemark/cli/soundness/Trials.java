@@ -1,8 +1,10 @@
 package dev.tidemark.cli.soundness;
 
 import dev.tidemark.model.DbtAdapter;
+import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.plan.Verdict;
 import dev.tidemark.testkit.replay.Comparison;
+import dev.tidemark.testkit.replay.Rows;
 import dev.tidemark.testkit.replay.RunResult;
 import dev.tidemark.testkit.replay.Sandbox;
 import java.util.HashMap;
@@ -33,8 +35,8 @@ final class Trials implements AutoCloseable {
                         .allMatch(each -> each.base() && BASE_CODES.contains(each.code()))) {
             return new Outcome(Outcome.Kind.UNSOUND, 0, "A SAFE plan rests on more than the base assumptions.");
         }
-        Sandbox sandbox =
-                sandboxes.computeIfAbsent(planned.adapter(), adapter -> Sandbox.open(planned.dialect(), adapter));
+        Sandbox sandbox = sandboxes.computeIfAbsent(
+                planned.source().adapter(), adapter -> Sandbox.open(planned.dialect(), adapter));
         Timeline timeline = Timeline.of(planned, stream);
         Workbench bench =
                 new Workbench(sandbox, planned, planned.plan().rewrittenSql().orElseThrow());
@@ -51,7 +53,19 @@ final class Trials implements AutoCloseable {
             }
             telling += run > 0 && !step.changed().isEmpty() && comparison.get().rebuildRows() > 0 ? 1 : 0;
         }
-        return new Outcome(Outcome.Kind.EQUAL, telling, "");
+        return faultInQueries(sandbox, planned.plan())
+                .map(fault -> new Outcome(Outcome.Kind.UNSOUND, 0, fault))
+                .orElse(new Outcome(Outcome.Kind.EQUAL, telling, ""));
+    }
+
+    /** The plan's own comparison must agree that the table equals its rebuild, and its checks must run. */
+    private static Optional<String> faultInQueries(Sandbox sandbox, ConversionPlan plan) {
+        plan.assumptions().stream().flatMap(each -> each.checkSql().stream()).forEach(sandbox::query);
+        String compare = plan.compareSql().orElseThrow();
+        Rows differing = sandbox.query(compare);
+        return differing.values().get(0).get(0).toString().equals("0")
+                ? Optional.empty()
+                : Optional.of(compare + "\n" + differing);
     }
 
     @Override
