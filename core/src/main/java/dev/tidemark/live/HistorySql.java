@@ -12,7 +12,7 @@ public interface HistorySql {
      * The window's statements, with {@code statement_id}, {@code start_ms}, {@code succeeded}, {@code body} (empty when
      * hidden), {@code statement_type}, {@code session_id}, {@code database_name}, {@code schema_name},
      * {@code tag_node_id}, {@code tag_model}, {@code tag_version}, {@code bytes}, {@code millis}, {@code rows_written},
-     * {@code meter}, and {@code units} and {@code cost} in billionths.
+     * {@code warehouse_size}, {@code warehouse_type}, and {@code units} and {@code cost} in billionths.
      *
      * @param billed whether to read the billing tables as well
      */
@@ -21,14 +21,17 @@ public interface HistorySql {
     /** A query with no rows, which fails if the billing tables cannot be read. */
     WarehouseQuery billingCheck(Window window);
 
+    /** Whether the export query reads them, which it may only if the grant for the history covers them too. */
+    boolean exportsBilling();
+
     /** What the report lacks without them, as a sentence. */
     String withoutBilling();
 
     /** What units and costs mean, with the billing tables or without. */
     Optional<Metering> metering(boolean billed);
 
-    /** The units of a statement that has none on a bill, given its {@code meter}. */
-    default OptionalDouble unbilledUnits(String meter, Duration executionTime) {
+    /** The units of a statement that has none on a bill, from its row's {@code warehouse_size} and type. */
+    default OptionalDouble unbilledUnits(Row row, Duration executionTime) {
         return OptionalDouble.empty();
     }
 

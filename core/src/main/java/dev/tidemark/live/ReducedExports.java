@@ -19,12 +19,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Joins the saved results of {@link Reduction#export}, so that no statement is missed or counted twice. For one read. */
-public final class ReducedExports {
+final class ReducedExports {
     /** The column by which such a file is known. */
-    public static final String MARK = "tidemark_format";
+    static final String MARK = "tidemark_format";
 
     /** Every column of such a file. */
-    public static final List<String> COLUMNS = List.of(
+    static final List<String> COLUMNS = List.of(
             MARK,
             "export_scope",
             "export_rows",
@@ -33,7 +33,8 @@ public final class ReducedExports {
             "database_name",
             "schema_name",
             "statement_type",
-            "meter",
+            "warehouse_size",
+            "warehouse_type",
             "app",
             "node_id",
             "adapter_version",
@@ -66,7 +67,7 @@ public final class ReducedExports {
     private record Rows(Path file, Map<List<String>, ShapeRow> distinct) {}
 
     /** Takes a row, which need not stay valid after the call. */
-    public void add(Path file, Row given) {
+    void add(Path file, Row given) {
         List<String> values = COLUMNS.stream().map(given::text).toList();
         Row row = column -> values.get(COLUMNS.indexOf(column));
         Matcher scope = SCOPE.matcher(row.text("export_scope"));
@@ -74,6 +75,11 @@ public final class ReducedExports {
             if (row.count(MARK) != Reduction.FORMAT) {
                 throw new InvalidInputException(
                         file + " is from the export query of another version of Tidemark." + AGAIN);
+            }
+            for (String column : List.of("statements", "first_ms", "last_ms")) {
+                if (row.number(column).isEmpty()) {
+                    throw new IllegalArgumentException("it has no " + column);
+                }
             }
             if (!scope.matches()) {
                 throw new IllegalArgumentException("its export_scope was changed");
@@ -95,12 +101,12 @@ public final class ReducedExports {
         }
     }
 
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return exports.isEmpty();
     }
 
     /** Refuses raw rows from this span if an export covers any of it, since counted statements have no ids to compare. */
-    public void requireApartFrom(Instant firstRaw, Instant lastRaw) {
+    void requireApartFrom(Instant firstRaw, Instant lastRaw) {
         exports.forEach((export, rows) -> {
             if (firstRaw.toEpochMilli() < export.to() && lastRaw.toEpochMilli() >= export.from()) {
                 throw new InvalidInputException(
@@ -111,7 +117,7 @@ public final class ReducedExports {
     }
 
     /** Gives the sink each day from the export that has most of it, and counts the other exports' rows as duplicates. */
-    public void send(HistorySql history, HistoryRequest request, HistorySink sink) {
+    void send(HistorySql history, HistoryRequest request, HistorySink sink) {
         exports.forEach(ReducedExports::requireWhole);
         Set<Diagnostic> remarks = new TreeSet<>(Comparator.comparing(Diagnostic::message));
         String project = ProjectWords.of(request.project()).label();
@@ -136,8 +142,8 @@ public final class ReducedExports {
                         remarks.add(Diagnostic.of(
                                 "EXPORT_EDGE",
                                 "The export counts reads and loads by the day, so those of a day at the window's edge"
-                                    + " are all in or all out. Runs are exact. For exact counts too, give export-sql"
-                                    + " and this command the same --as-of and --lookback-days."));
+                                        + " are all in or all out. Runs are exact. For exact counts too, give export-sql"
+                                        + " and this command the same --as-of and --lookback-days."));
                     }
                 }
             } catch (IllegalArgumentException e) {

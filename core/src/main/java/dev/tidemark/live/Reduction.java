@@ -22,7 +22,7 @@ public final class Reduction {
     static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
 
     private static final Pattern SLOT = Pattern.compile("\\{([a-z ]+)}");
-    private static final String FROM_DBT = "app || node_id || tag_node_id || tag_model <> ''";
+    private static final String FROM_DBT = "(app || node_id <> '')";
     private static final String TEMPLATE = """
         with statements as (
         {statements}
@@ -43,25 +43,29 @@ public final class Reduction {
           select *,
             case
               when not succeeded then 'failed'
-              when body = '' then case when {from dbt} then 'listed' else 'hidden' end
-              when head <> '' then case when {builds} then 'listed' else 'counted' end
-              when app || node_id <> '' and not {may write} then 'overhead'
+              when body = '' then case when tag_node_id || tag_model <> '' then 'listed' else 'hidden' end
+              when head <> '' then case when node_id like 'model.%' or {builds} then 'listed' else 'counted' end
+              when {from dbt} then case when {may write} then 'listed' else 'overhead' end
               else 'counted'
             end as kind
           from parsed
         ), shaped as (
           select statement_id, start_ms, bytes, millis, session_id, invocation_id, rows_written, units, cost,
-            row_number() over (partition by statement_id order by succeeded desc, bytes desc) as copy_number,
-            {period} as period, kind, app, node_id, adapter_version, tag_node_id, tag_model, tag_version,
+            row_number() over (partition by statement_id order by succeeded desc, body = '', coalesce(bytes, 0) desc) as copy_number,
+            {period} as period, kind, app, node_id, adapter_version,
             case
               when kind in ('failed', 'overhead') then ''
               when head <> '' then head || {write details}
               else {shape}
-            end as shape,
+            end || {cut mark} as shape,
+            case when body = '' then tag_node_id else '' end as tag_node_id,
+            case when body = '' then tag_model else '' end as tag_model,
+            case when body = '' then tag_version else '' end as tag_version,
             case when body = '' then statement_type else '' end as statement_type,
             case when kind in ('listed', 'counted') then database_name else '' end as database_name,
             case when kind in ('listed', 'counted') then schema_name else '' end as schema_name,
-            case when kind = 'listed' then meter else '' end as meter
+            case when kind = 'listed' then warehouse_size else '' end as warehouse_size,
+            case when kind = 'listed' then warehouse_type else '' end as warehouse_type
           from sorted
         ), grouped as (
           select period, kind, shape, database_name, schema_name, {rest of key},
@@ -74,7 +78,7 @@ public final class Reduction {
           from shaped
           group by period, kind, shape, database_name, schema_name, {rest of key}
         ), judged as (
-          select *, kind <> 'counted' or {from dbt} or {mentions} as matters
+          select *, kind <> 'counted' or {from dbt} or shape like '%/*' or {mentions} as matters
           from grouped
         ), emptied as (
           select period, {rest of key}, statements, repeats, first_id, first_ms, last_ms, executions,
@@ -112,39 +116,40 @@ public final class Reduction {
      * all that the other has of any day. Each row says which export it is from and how many rows that has, so that a
      * cut download is noticed.
      */
-    public String export(Window window, boolean billed) {
+    public String export(Window window) {
         Window read = new Window(window.from().truncatedTo(ChronoUnit.DAYS), window.to());
         String period = "case when start_ms < " + window.from().toEpochMilli()
                 + " then 0 else start_ms - mod(start_ms, " + DAY_MILLIS + ") end";
         String columns = FORMAT + " as tidemark_format, '" + read.from().toEpochMilli() + "/"
                 + read.to().toEpochMilli() + "/" + words.label()
                 + "' as export_scope, count(*) over () as export_rows,\n  ";
-        return sql(history.statements(read, billed), period, columns);
+        return sql(history.statements(read, history.exportsBilling()), period, columns);
     }
 
     private String sql(WarehouseQuery statements, String period, String exportColumns) {
-        TextShapes text = new TextShapes(history.text());
+        TextShapes text = new TextShapes(history.text(), dialect);
         Map<String, String> slots = new HashMap<>();
         slots.put("statements", statements.sql().indent(2).stripTrailing());
         slots.put("json comments", text.jsonComments("body"));
         slots.put("code", text.withoutComments("body"));
-        slots.put("head", text.singleTarget(text.head("code")));
+        slots.put("head", text.head("code"));
         slots.put("app", history.text().jsonField("notes", "app"));
         slots.put("node id", history.text().jsonField("notes", "node_id"));
         slots.put("adapter version", history.text().jsonField("notes", "dbt_databricks_version"));
-        slots.put("invocation id", text.withoutSeparators(history.text().jsonField("notes", "invocation_id")));
+        slots.put("invocation id", TextShapes.withoutSeparators(history.text().jsonField("notes", "invocation_id")));
         slots.put("from dbt", FROM_DBT);
         slots.put("builds", builds(text));
-        slots.put("may write", "(" + text.mayWrite("code") + ")");
+        slots.put("may write", text.mayWrite("code"));
         slots.put("period", period);
-        slots.put("write details", text.writeDetails("code"));
+        slots.put("write details", text.writeDetails("head", "code"));
+        slots.put("cut mark", text.cutMark("body", "code", FROM_DBT));
         slots.put("shape", text.withoutLiterals("code"));
         slots.put("executions", history.text().joinAll(execution()));
         slots.put("mentions", mentions(text));
         slots.put("export columns", exportColumns);
         slots.put(
                 "rest of key",
-                "statement_type, meter, app, node_id, adapter_version, tag_node_id, tag_model, tag_version");
+                "statement_type, warehouse_size, warehouse_type,\n    app, node_id, adapter_version, tag_node_id, tag_model, tag_version");
         return SLOT.matcher(TEMPLATE).replaceAll(slot -> Matcher.quoteReplacement(slots.get(slot.group(1))));
     }
 

@@ -61,16 +61,26 @@ record ShapeRow(Row row) {
             }
             executions.forEach(execution -> sink.statement(listed(execution, history)));
         } else if (statements > 0) {
-            sink.statement(shape("")
-                    .id(row.text("first_id"))
-                    .start(Instant.ofEpochMilli(firstMillis()))
-                    .bytesScanned(0)
-                    .count(statements)
-                    .build());
+            // The scan notes the history's first and last day, so a row that spans days is sent in two parts.
+            long lastMillis = row.count("last_ms");
+            boolean split = statements > 1 && lastMillis / Reduction.DAY_MILLIS > firstMillis() / Reduction.DAY_MILLIS;
+            sink.statement(counted(row.text("first_id"), firstMillis(), split ? statements - 1 : statements));
+            if (split) {
+                sink.statement(counted(row.text("first_id") + "/last", lastMillis, 1));
+            }
         }
         if (row.count("repeats") > 0) {
             sink.omitted(Outcome.DUPLICATE, row.count("repeats"));
         }
+    }
+
+    private QueryRecord counted(String id, long startMillis, long count) {
+        return shape("")
+                .id(id)
+                .start(Instant.ofEpochMilli(startMillis))
+                .bytesScanned(0)
+                .count(count)
+                .build();
     }
 
     private QueryRecord listed(String entry, HistorySql history) {
@@ -88,7 +98,7 @@ record ShapeRow(Row row) {
                 .executionTime(time)
                 .sessionId(present(execution.text("session_id")))
                 .rowsWritten(execution.number("rows_written"))
-                .computeUnits(billed.isPresent() ? billed : history.unbilledUnits(row.text("meter"), time))
+                .computeUnits(billed.isPresent() ? billed : history.unbilledUnits(row, time))
                 .cost(billionths(execution.number("cost")))
                 .build();
     }

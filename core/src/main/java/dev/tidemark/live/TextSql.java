@@ -21,6 +21,13 @@ public interface TextSql {
         return firstGroup(jsonSql, "\"" + name + "\"\\s*:\\s*\"([^\"\\\\]*(\\\\.[^\"\\\\]*)*)\"");
     }
 
+    /** A statement's text; the empty string when it is NULL, blank or a mask such as {@code <REDACTED>}. */
+    default String unlessHidden(String textSql) {
+        return "case when length(" + textSql + ") > 20 then " + textSql + " when "
+                + keepFirstGroup(textSql, "()redacted|[<>*]|\\[|\\]|\\s", "") + " <> '' then " + textSql
+                + " else '' end";
+    }
+
     /** An aggregate that joins the values that are not NULL with semicolons, in any order. */
     String joinAll(String sql);
 

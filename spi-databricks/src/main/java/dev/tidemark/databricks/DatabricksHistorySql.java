@@ -23,18 +23,18 @@ record DatabricksHistorySql(DatabricksTables system) implements HistorySql {
         String sql = """
             select statement_id, unix_millis(start_time) as start_ms,
               coalesce(execution_status, '') = 'FINISHED' as succeeded,
-              case when %s then '' else statement_text end as body,
+              %s as body,
               coalesce(statement_type, '') as statement_type, session_id, '' as database_name, '' as schema_name,
               %s as tag_node_id,
               %s as tag_model,
               %s as tag_version,
               read_bytes as bytes, coalesce(execution_duration_ms, total_duration_ms) as millis,
-              written_rows as rows_written, '' as meter,
+              written_rows as rows_written, '' as warehouse_size, '' as warehouse_type,
               cast(%s as bigint) as units, cast(%s as bigint) as cost
             from %s h%s
             where %s\
             """.formatted(
-                        DatabricksTables.TEXT_IS_HIDDEN,
+                        text().unlessHidden("statement_text"),
                         tag("node_id"),
                         tag("dbt_model_name"),
                         tag("dbt_databricks_version"),
@@ -112,6 +112,11 @@ record DatabricksHistorySql(DatabricksTables system) implements HistorySql {
 
     private static Window lastDay(Window window) {
         return Window.ofDaysBefore(window.to(), 1);
+    }
+
+    @Override
+    public boolean exportsBilling() {
+        return false;
     }
 
     @Override

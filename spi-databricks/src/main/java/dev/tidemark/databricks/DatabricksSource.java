@@ -46,8 +46,7 @@ public final class DatabricksSource implements QueryHistorySource {
     @Override
     public String exportSql(HistoryRequest request, LiveOptions options) {
         HistorySql history = new DatabricksHistorySql(new DatabricksTables(options));
-        // The billing tables take further grants, without which the whole query would fail.
-        return new Reduction(history, dialect(), request.project()).export(request.window(), /* billed= */ false);
+        return new Reduction(history, dialect(), request.project()).export(request.window());
     }
 
     @Override

@@ -4,19 +4,25 @@ import dev.tidemark.live.TextSql;
 
 /**
  * Databricks' regular expressions, which are Java's. Repeated groups are possessive, or a long statement would
- * overflow the stack. Patterns are raw strings, so they spell an apostrophe {@code \x27}.
+ * overflow the stack.
  */
 final class DatabricksText implements TextSql {
     private static final String IN_COMMENT = "[^*/]++|\\*(?!/)|/(?!\\*)";
 
     @Override
     public String keepFirstGroup(String subjectSql, String pattern, String suffix) {
-        return "regexp_replace(" + subjectSql + ", r'(?is)" + pattern + "', r'$1" + suffix + "')";
+        return "regexp_replace(" + subjectSql + ", " + raw(pattern) + ", "
+                + DatabricksDialect.INSTANCE.stringLiteral("$1" + suffix) + ")";
     }
 
     @Override
     public String firstGroup(String subjectSql, String pattern) {
-        return "regexp_extract(" + subjectSql + ", r'(?is)" + pattern + "', 1)";
+        return "regexp_extract(" + subjectSql + ", " + raw(pattern) + ", 1)";
+    }
+
+    /** A raw string cannot hold an apostrophe, but a pattern can name one. */
+    private static String raw(String pattern) {
+        return "r'(?is)" + pattern.replace("'", "\\x27") + "'";
     }
 
     @Override
@@ -31,7 +37,7 @@ final class DatabricksText implements TextSql {
 
     @Override
     public String stringPattern() {
-        return "\\br\\x27[^\\x27]*+\\x27|\\br\"[^\"]*+\"|\\x27(?:[^\\x27\\\\]++|\\\\.)*+\\x27|\"(?:[^\"\\\\]++|\\\\.)*+\"";
+        return "\\br'[^']*+'|\\br\"[^\"]*+\"|'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"";
     }
 
     @Override
@@ -47,6 +53,6 @@ final class DatabricksText implements TextSql {
 
     @Override
     public String plainTextPattern() {
-        return "(?:[^\\x27\"`/r-]++|r(?![\\x27\"]))++";
+        return "(?:[^'\"`/r-]++|r(?!['\"]))++";
     }
 }

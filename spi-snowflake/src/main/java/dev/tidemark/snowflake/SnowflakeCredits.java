@@ -35,7 +35,7 @@ final class SnowflakeCredits {
 
     /** Empty when no warehouse ran the statement, or one of a size that has no hourly rate. */
     static OptionalDouble bySize(String size, String type, Duration executionTime) {
-        int doublings = SIZES.indexOf(size.toLowerCase(Locale.ROOT));
+        int doublings = size.isEmpty() ? -1 : SIZES.indexOf(size.toLowerCase(Locale.ROOT));
         if (doublings < 0) {
             return OptionalDouble.empty();
         }

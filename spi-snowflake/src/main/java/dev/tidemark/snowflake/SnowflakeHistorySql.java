@@ -2,6 +2,7 @@ package dev.tidemark.snowflake;
 
 import dev.tidemark.cost.Metering;
 import dev.tidemark.live.HistorySql;
+import dev.tidemark.live.Row;
 import dev.tidemark.live.TextSql;
 import dev.tidemark.live.WarehouseQuery;
 import dev.tidemark.model.Window;
@@ -17,24 +18,23 @@ record SnowflakeHistorySql(SnowflakeViews views) implements HistorySql {
 
     @Override
     public WarehouseQuery statements(Window window, boolean billed) {
-        // Before 2024, a CTAS had its rows in ROWS_PRODUCED alone. On DML that column includes rewritten rows.
         String sql = """
             select h.query_id as statement_id, %s as start_ms,
               coalesce(upper(execution_status), '') = 'SUCCESS' as succeeded,
-              case when lower(trim(query_text)) in ('', '<redacted>') then '' else coalesce(query_text, '') end as body,
+              %s as body,
               coalesce(query_type, '') as statement_type, session_id,
               coalesce(database_name, '') as database_name, coalesce(schema_name, '') as schema_name,
               %s as tag_node_id,
               %s as tag_model,
               '' as tag_version, bytes_scanned as bytes, coalesce(execution_time, total_elapsed_time) as millis,
-              case when query_type = 'CREATE_TABLE_AS_SELECT' and coalesce(rows_inserted, 0) = 0
-                then coalesce(rows_produced, rows_inserted) else rows_inserted end as rows_written,
-              coalesce(warehouse_size, '') || '/' || coalesce(warehouse_type, '') as meter,
+              coalesce(rows_inserted, rows_produced) as rows_written,
+              coalesce(warehouse_size, '') as warehouse_size, coalesce(warehouse_type, '') as warehouse_type,
               cast(%s as bigint) as units, cast(null as bigint) as cost
             from %s h%s
             where %s\
             """.formatted(
                         SnowflakeViews.epochMillis("start_time"),
+                        text().unlessHidden("query_text"),
                         tag("node_id"),
                         tag("dbt_model_name"),
                         billed ? "round(a.credits * 1000000000)" : "null",
@@ -65,6 +65,11 @@ record SnowflakeHistorySql(SnowflakeViews views) implements HistorySql {
     }
 
     @Override
+    public boolean exportsBilling() {
+        return true;
+    }
+
+    @Override
     public String withoutBilling() {
         return "Credits are estimated from warehouse size and time.";
     }
@@ -75,11 +80,8 @@ record SnowflakeHistorySql(SnowflakeViews views) implements HistorySql {
     }
 
     @Override
-    public OptionalDouble unbilledUnits(String meter, Duration executionTime) {
-        int slash = meter.indexOf('/');
-        return slash < 0
-                ? OptionalDouble.empty()
-                : SnowflakeCredits.bySize(meter.substring(0, slash), meter.substring(slash + 1), executionTime);
+    public OptionalDouble unbilledUnits(Row row, Duration executionTime) {
+        return SnowflakeCredits.bySize(row.text("warehouse_size"), row.text("warehouse_type"), executionTime);
     }
 
     @Override

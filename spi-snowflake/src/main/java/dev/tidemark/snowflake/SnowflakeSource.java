@@ -46,8 +46,7 @@ public final class SnowflakeSource implements QueryHistorySource {
     @Override
     public String exportSql(HistoryRequest request, LiveOptions options) {
         HistorySql history = new SnowflakeHistorySql(new SnowflakeViews(options));
-        // One role covers both the history and the attributed credits.
-        return new Reduction(history, dialect(), request.project()).export(request.window(), /* billed= */ true);
+        return new Reduction(history, dialect(), request.project()).export(request.window());
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.tidemark.cli.benchmark;
 
 import dev.tidemark.cli.live.DuckSnowflake;
 import dev.tidemark.cli.live.Wire;
-import dev.tidemark.dbt.DbtArtifacts;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.LiveOptions;
 import dev.tidemark.testkit.fixture.GeneratedAccount;
@@ -47,7 +46,7 @@ public final class PushDownBenchmark {
             AtomicLong counted = new AtomicLong();
             HistoryRequest request = HistoryRequest.builder()
                     .window(account.window())
-                    .project(DbtArtifacts.read(account.project().writeManifest(folder.resolve("manifest.json"))))
+                    .project(account.project().toDbtProject())
                     .build();
             long start = System.nanoTime();
             snowflake

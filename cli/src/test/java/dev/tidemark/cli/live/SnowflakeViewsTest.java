@@ -118,7 +118,7 @@ class SnowflakeViewsTest {
                     rows_produced, query_text, query_type, execution_status, start_time, bytes_scanned, execution_time)
                   select *, 'create or replace table analytics.live.orders as select 1', 'CREATE_TABLE_AS_SELECT', 'success',
                     '2026-02-25 01:00Z', 1, 1800000
-                  from (values ('a', 'Large', 'STANDARD', 7, 1), ('b', 'Large', 'STANDARD', 0, 9),
+                  from (values ('a', 'Large', 'STANDARD', 7, 1), ('b', 'Large', 'STANDARD', null, 9),
                     ('c', '2X-Large', 'SNOWPARK-OPTIMIZED', 7, 7), ('d', null, null, null, null))\
                   """, """
                   insert into snowflake.account_usage.query_attribution_history values ('a', '2026-02-25 01:05Z', 0.25, 0.125)\
