@@ -53,7 +53,7 @@ public final class DbtArtifacts {
                     "No catalog gives the columns of " + Phrases.count(withoutColumns.size(), "model") + " ("
                             + Phrases.some(withoutColumns)
                             + "), so only the columns and types that the project declares or its SQL shows are"
-                            + " known. Run `dbt docs generate` and pass its catalog.json."));
+                            + " known. Give the catalog.json of a `dbt docs generate` that ran after they were built."));
         }
         if (!withoutSql.isEmpty()) {
             gaps.add(Diagnostic.of(

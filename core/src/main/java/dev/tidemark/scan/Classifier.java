@@ -1,5 +1,7 @@
 package dev.tidemark.scan;
 
+import dev.tidemark.model.ReadStats;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.dbt.NodeType;
@@ -35,7 +37,7 @@ final class Classifier {
     private final Lexer lexer;
     private final DbtComments comments;
     private final TagAttribution tags;
-    private final ReadAnalysis reads;
+    private final ReadCounts reads;
     private boolean cutOff;
 
     Classifier(DbtProject project, Dialect dialect) {
@@ -49,7 +51,7 @@ final class Classifier {
         lexer = new Lexer(dialect.syntax());
         comments = new DbtComments(adapterType);
         tags = new TagAttribution(project, adapterType);
-        reads = new ReadAnalysis(names, lexer);
+        reads = new ReadCounts(names, lexer);
     }
 
     Classification classify(QueryRecord record) {
@@ -71,8 +73,13 @@ final class Classifier {
                     ? OVERHEAD
                     : new Classification.Foreign(mark.nodeId());
         }
-        Map<String, Set<String>> filters = head.verb() == Verb.SELECT ? reads.analyse(record) : Map.of();
-        return filters.isEmpty() ? UNRELATED : new Classification.Read(filters);
+        List<ReadCounts.Counter> counters = head.verb() == Verb.SELECT ? reads.countersOf(record) : List.of();
+        return counters.isEmpty() ? UNRELATED : new Classification.Read(counters);
+    }
+
+    /** What the reads that were counted add up to. */
+    Map<String, ReadStats> readStats() {
+        return reads.stats();
     }
 
     /** Whether the last statement's text was cut short by the warehouse. */

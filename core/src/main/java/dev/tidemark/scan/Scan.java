@@ -43,17 +43,11 @@ public final class Scan implements HistorySink {
     private final Tally tally;
     private final Map<String, List<BuildStatement>> builds = new HashMap<>();
     private final Map<String, WriteCounts> writes = new HashMap<>();
-    private final Map<String, ReadCounts> reads = new HashMap<>();
     private SeenIds seen = new SeenIds();
     private long records;
     private long statements;
     private Instant versionSeenAt = Instant.MIN;
     private String adapterVersion = "";
-
-    private static final class ReadCounts {
-        long reads;
-        final Map<String, Long> filters = new HashMap<>();
-    }
 
     private Scan(DbtProject project, Dialect dialect, Window window, LongConsumer progress) {
         this.project = project;
@@ -163,11 +157,9 @@ public final class Scan implements HistorySink {
             write.targets().forEach(target -> writesTo(target.uniqueId()).add(step, write.byDbt(), record.count()));
             tally.add(Outcome.DML, record.count());
         } else if (found instanceof Classification.Read read) {
-            read.filtersByModel().forEach((modelId, columns) -> {
-                ReadCounts counts = reads.computeIfAbsent(modelId, first -> new ReadCounts());
-                counts.reads += record.count();
-                columns.forEach(column -> counts.filters.merge(column, record.count(), Long::sum));
-            });
+            for (ReadCounts.Counter counter : read.counters()) {
+counter.count += record.count();
+}
             tally.add(Outcome.READ, record.count());
         } else if (found instanceof Classification.Foreign foreign) {
             tally.addForeign(foreign.nodeId(), record.count());
@@ -207,13 +199,7 @@ public final class Scan implements HistorySink {
             }
         }
         new TreeMap<>(writes).forEach((nodeId, counts) -> evidence.putDml(nodeId, counts.stats()));
-        new TreeMap<>(reads)
-                .forEach((modelId, counts) -> evidence.putReads(
-                        modelId,
-                        ReadStats.builder()
-                                .reads(counts.reads)
-                                .filtersByColumn(new TreeMap<>(counts.filters))
-                                .build()));
+        evidence.reads(classifier.readStats());
         return evidence.adapterVersion(Optional.of(adapterVersion).filter(version -> !version.isEmpty()))
                 .coverage(tally.coverage())
                 .diagnostics(anyRun ? tally.diagnostics() : tally.diagnosticsWithNoRun())

@@ -23,14 +23,29 @@ final class SeenIds {
 
     /** A hash that is never zero, and whose two low bits are free. */
     static long hash(String text) {
-        long hash = text.length();
-        for (int i = 0; i < text.length(); i++) {
-            hash = (hash ^ text.charAt(i)) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> 29;
-        }
+        long hash = mix(0, text, 0, text.length());
         hash *= 0xBF58476D1CE4E5B9L;
         hash = (hash ^ (hash >>> 32)) & ~WORTH_MASK;
         return hash == 0 ? WORTH_MASK + 1 : hash;
+    }
+
+    /** Stirs a stretch of text into a hash, four characters at a time. */
+    static long mix(long seed, String text, int from, int to) {
+        long hash = stir(seed + to - from);
+        int at = from;
+        for (; at + 4 <= to; at += 4) {
+            hash = stir(hash ^ (text.charAt(at) | (long) text.charAt(at + 1) << 16 | (long) text.charAt(at + 2) << 32 | (long) text.charAt(at + 3) << 48));
+        }
+        long rest = 0;
+        for (; at < to; at++) {
+            rest = rest << 16 | text.charAt(at);
+        }
+        return stir(hash ^ rest);
+    }
+
+    private static long stir(long value) {
+        long high = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
+        return (high ^ (high >>> 29)) * 0xD6E8FEB86659FD93L;
     }
 
     /** Notes the copy, and returns the best earlier copy's worth; null for a new id. */
