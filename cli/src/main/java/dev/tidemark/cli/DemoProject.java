@@ -177,7 +177,14 @@ final class DemoProject {
                 .runs("app_log", runs -> growing(runs, 60, 12, 70_000_000))
                 .dailyRuns("countries", 60, 0.02)
                 .dailyRuns("stg_orders", 60, 0)
-                .dailyRuns("payments", 60, 0.4)
+                .runs(
+                        "payments",
+                        runs -> runs.times(20)
+                                .fullRefresh()
+                                .gigabytes(9)
+                                .executionTime(Duration.ofSeconds(95))
+                                .lastAt(AS_OF.minus(Duration.ofHours(40 * 24 + 20))))
+                .runs("payments", runs -> runs.times(40).gigabytes(0.4).executionTime(Duration.ofSeconds(12)))
                 .inserts("web.page_views", 240)
                 .inserts("store.log_lines", 60)
                 .inserts("store.payments", 60)

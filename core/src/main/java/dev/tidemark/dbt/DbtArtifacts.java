@@ -48,12 +48,13 @@ public final class DbtArtifacts {
         }
         List<Diagnostic> gaps = new ArrayList<>();
         if (!withoutColumns.isEmpty()) {
-            gaps.add(Diagnostic.of(
-                    "NO_COLUMNS",
-                    "No catalog gives the columns of " + Phrases.count(withoutColumns.size(), "model") + " ("
-                            + Phrases.some(withoutColumns)
-                            + "), so only the columns and types that the project declares or its SQL shows are"
-                            + " known. Give the catalog.json of a `dbt docs generate` that ran after they were built."));
+            gaps.add(
+                    Diagnostic.of(
+                            "NO_COLUMNS",
+                            "No catalog gives the columns of " + Phrases.count(withoutColumns.size(), "model") + " ("
+                                    + Phrases.some(withoutColumns)
+                                    + "), so only the columns and types that the project declares or its SQL shows are"
+                                    + " known. Give the catalog.json of a `dbt docs generate` that ran after they were built."));
         }
         if (!withoutSql.isEmpty()) {
             gaps.add(Diagnostic.of(

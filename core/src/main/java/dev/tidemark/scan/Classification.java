@@ -4,8 +4,6 @@ import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.AttributedBy;
 import dev.tidemark.model.Outcome;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one successful statement is, judged from that statement alone. */

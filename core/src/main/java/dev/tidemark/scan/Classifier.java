@@ -1,7 +1,5 @@
 package dev.tidemark.scan;
 
-import dev.tidemark.model.ReadStats;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.dbt.NodeType;
@@ -9,6 +7,7 @@ import dev.tidemark.dialect.Dialect;
 import dev.tidemark.model.AttributedBy;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Outcome;
+import dev.tidemark.model.ReadStats;
 import dev.tidemark.model.Relation;
 import dev.tidemark.names.ProjectNames;
 import dev.tidemark.scan.Classification.Build;

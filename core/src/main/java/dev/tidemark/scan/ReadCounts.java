@@ -1,14 +1,14 @@
 package dev.tidemark.scan;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import dev.tidemark.sql.Lexer;
-import java.util.List;
-import java.util.Map;
+import dev.tidemark.model.ReadStats;
 import dev.tidemark.names.ProjectNames;
 import dev.tidemark.spi.QueryRecord;
-import dev.tidemark.model.ReadStats;
+import dev.tidemark.sql.Lexer;
 import dev.tidemark.sql.TokenKind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -69,7 +69,8 @@ final class ReadCounts {
     private List<Counter> analyse(QueryRecord select) {
         List<Counter> counters = new ArrayList<>();
         analysis.analyse(select).forEach((modelId, columns) -> {
-            ModelCounters model = byModel.computeIfAbsent(modelId, first -> new ModelCounters(new Counter(), new TreeMap<>()));
+            ModelCounters model =
+                    byModel.computeIfAbsent(modelId, first -> new ModelCounters(new Counter(), new TreeMap<>()));
             counters.add(model.reads());
             columns.forEach(column -> counters.add(model.filters().computeIfAbsent(column, first -> new Counter())));
         });
@@ -78,11 +79,13 @@ final class ReadCounts {
 
     private long shape(QueryRecord select) {
         String text = select.text();
-        long hash = SeenIds.hash(select.currentDatabase().orElse("")) * 31 + SeenIds.hash(select.currentSchema().orElse(""));
+        long hash = SeenIds.hash(select.currentDatabase().orElse("")) * 31
+                + SeenIds.hash(select.currentSchema().orElse(""));
         lexer.reset(text);
         for (TokenKind kind = lexer.next(); kind != TokenKind.END; kind = lexer.next()) {
             boolean literal = kind == TokenKind.STRING || kind == TokenKind.NUMBER;
-            hash = SeenIds.mix(hash, text, lexer.start(), literal ? lexer.start() : lexer.end()) + (kind == TokenKind.STRING ? 1 : 2);
+            hash = SeenIds.mix(hash, text, lexer.start(), literal ? lexer.start() : lexer.end())
+                    + (kind == TokenKind.STRING ? 1 : 2);
         }
         return hash;
     }

@@ -11,7 +11,6 @@ import dev.tidemark.model.Diagnostic;
 import dev.tidemark.model.DmlStats;
 import dev.tidemark.model.ModelRun;
 import dev.tidemark.model.Outcome;
-import dev.tidemark.model.ReadStats;
 import dev.tidemark.model.Window;
 import dev.tidemark.scan.SeenIds.Worth;
 import dev.tidemark.spi.HistoryRequest;
@@ -158,8 +157,8 @@ public final class Scan implements HistorySink {
             tally.add(Outcome.DML, record.count());
         } else if (found instanceof Classification.Read read) {
             for (ReadCounts.Counter counter : read.counters()) {
-counter.count += record.count();
-}
+                counter.count += record.count();
+            }
             tally.add(Outcome.READ, record.count());
         } else if (found instanceof Classification.Foreign foreign) {
             tally.addForeign(foreign.nodeId(), record.count());

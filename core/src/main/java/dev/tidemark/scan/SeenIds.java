@@ -34,7 +34,11 @@ final class SeenIds {
         long hash = stir(seed + to - from);
         int at = from;
         for (; at + 4 <= to; at += 4) {
-            hash = stir(hash ^ (text.charAt(at) | (long) text.charAt(at + 1) << 16 | (long) text.charAt(at + 2) << 32 | (long) text.charAt(at + 3) << 48));
+            hash = stir(hash
+                    ^ (text.charAt(at)
+                            | (long) text.charAt(at + 1) << 16
+                            | (long) text.charAt(at + 2) << 32
+                            | (long) text.charAt(at + 3) << 48));
         }
         long rest = 0;
         for (; at < to; at++) {

@@ -1,0 +1,14 @@
+{{ config(
+    materialized='incremental',
+    incremental_strategy='delete+insert',
+    unique_key='event_date',
+    on_schema_change='append_new_columns'
+) }}
+
+{% if is_incremental() %}
+where event_date >= (
+    select coalesce(max(t.event_date) - INTERVAL 3 DAYS, cast('0001-01-01' as date))
+    from {{ this }} as t
+    where t.event_date <= current_date
+)
+{% endif %}
