@@ -1,5 +1,8 @@
 package dev.tidemark.plan;
 
+import dev.tidemark.plan.lineage.Bucket;
+import dev.tidemark.plan.lineage.Summary;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Relation;
@@ -80,8 +83,7 @@ final class Assumptions {
         String days = Wording.days(lateDays);
         String text = switch (need.reason()) {
             case ARRIVES_IN_TIME ->
-                "Rows of " + node + " reach this model within " + days + " of their " + names
-                        + ". A later one is missed until a full refresh.";
+                "Rows of " + node + " reach this model within " + days + " of " + period(need) + "their " + names + ". A later one is missed until a full refresh.";
             case ARRIVES_IN_ORDER ->
                 "Each new row of " + node + " has a higher " + names
                         + " than any before it. One that arrives out of order is missed.";
@@ -140,6 +142,13 @@ final class Assumptions {
                         + " on every run, and to read no other rows.";
         };
         return need.reason() == Reason.FUNCTION_IS_PURE ? text : Wording.sentences(text, need.detail());
+    }
+
+    /** A watermark that stands for a day or a month is late only from the end of it. */
+    private String period(Need need) {
+        Summary origin = summaries.summary(setting.node(need.nodeId()));
+        boolean bucketed = origin.watermarks().stream().anyMatch(mark -> mark.bucket() != Bucket.NONE && need.columns().contains(origin.fields().get(mark.column()).name()));
+        return bucketed ? "the end of " : "";
     }
 
     private String staleness(String lookupId) {

@@ -1,5 +1,9 @@
 package dev.tidemark.plan;
 
+import java.util.EnumMap;
+import dev.tidemark.plan.lineage.Field;
+import java.util.Map;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Strategy;
@@ -23,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The findings of a model that can be converted: how it is recomputed, and the SQL behind each condition. */
 final class Observations {
+    private static final int MOST_OF_A_KIND = 3;
+
     private final Setting setting;
     private final Result result;
     private final Conversion conversion;
@@ -39,6 +45,7 @@ final class Observations {
     static List<Finding> of(Setting setting, Result result, Conversion conversion, Rewrite rewrite, Places places) {
         Observations observations = new Observations(setting, result, conversion, places);
         observations.shape();
+        observations.cutoff();
         observations.steps();
         observations.conditions();
         observations.columns(rewrite);
@@ -70,7 +77,7 @@ final class Observations {
             Bucket bucket = slice.reach().bucket();
             add(
                     "BY_TIME",
-                    "Rows affect each other only within one " + part + ". Each run reads " + inputs
+                    "Rows with a different " + part + " do not affect each other. Each run reads " + inputs
                             + (bucket == Bucket.NONE
                                     ? " from the cutoff on, "
                                     : " from the start of " + (bucket == Bucket.HOUR ? "an " : "a ") + bucket.unit()
@@ -81,8 +88,7 @@ final class Observations {
             add(
                     "BY_ENTITY",
                     "Rows affect each other only within one " + part + ". Each run finds those that changed in "
-                            + inputs + ", recomputes them whole, " + replaced,
-                    site);
+                            + inputs + ", recomputes them whole, " + replaced + " That saves little if most of them change between runs.", site);
         } else if (slice.reach().triggers().isEmpty()) {
             add(
                     "ROW_BY_ROW",
@@ -98,8 +104,21 @@ final class Observations {
         }
     }
 
+    private void cutoff() {
+        Field filter = result.fields().get(conversion.slice().cutoff());
+        Bucket bucket = Objects.requireNonNull(filter.lineage().moment()).bucket();
+        if (bucket.compareTo(Bucket.MONTH) >= 0) {
+            add("COARSE_CUTOFF", filter.name() + " tells only which " + bucket.unit() + " the table has reached, so each run reads that " + bucket.unit()
+                    + (conversion.slice().shape() == Shape.ENTITIES ? "." : " and the one before it.") + " The saving needs a much longer history than that.", null);
+        }
+    }
+
     private void steps() {
+        Map<Reach.Step.Kind, Integer> seen = new EnumMap<>(Reach.Step.Kind.class);
         for (Reach.Step step : conversion.slice().reach().steps()) {
+            if (seen.merge(step.kind(), 1, Integer::sum) > MOST_OF_A_KIND && step.kind() != Reach.Step.Kind.LOOKUP) {
+                continue;
+            }
             switch (step.kind()) {
                 case WINDOW ->
                     add(

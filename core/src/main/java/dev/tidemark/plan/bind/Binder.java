@@ -37,7 +37,13 @@ public final class Binder {
     public static final int MAX_STEPS = 600;
 
     /** The most columns in all of a model's steps together. */
-    public static final int MAX_COLUMNS = 2_000_000;
+    public static final int MAX_COLUMNS = 300_000;
+
+    /** The most columns in one step. */
+    public static final int MAX_WIDTH = 5_000;
+
+    /** The most columns in all of a model's scans together. */
+    public static final int MAX_SCANNED = 20_000;
 
     static final String EPHEMERAL_PREFIX = "__dbt__cte__";
 
@@ -160,6 +166,7 @@ public final class Binder {
                 List.copyOf(unlisted.getOrDefault(site.span().start(), Map.of()).values());
         Scan scan = new Scan(parent.uniqueId(), parents.summary(model, parent, wanted), site, scans.size(), slots);
         slots += scan.width();
+        check(slots, MAX_SCANNED, "columns in all the tables that it reads", table);
         scans.add(scan);
         readings.put(scan, reading);
         return scan;
@@ -168,15 +175,16 @@ public final class Binder {
     /** The operator, if the model is still within the limits with it. */
     <T extends Operator> T checked(T operator, Node at) {
         columns += operator.width();
-        if (operator.depth() > MAX_STEPS || columns > MAX_COLUMNS) {
-            throw new Unplannable(
-                    Reason.PAST_LIMIT,
-                    site(at),
-                    operator.depth() > MAX_STEPS
-                            ? "the query is more than " + MAX_STEPS + " steps deep"
-                            : "its steps have more than " + MAX_COLUMNS + " columns in all");
-        }
+        check(operator.depth(), MAX_STEPS, "steps in a row", at);
+        check(operator.width(), MAX_WIDTH, "columns in one step", at);
+        check(columns, MAX_COLUMNS, "columns in all its steps", at);
         return operator;
+    }
+
+    void check(int count, int limit, String what, Node at) {
+        if (count > limit) {
+            throw new Unplannable(Reason.PAST_LIMIT, site(at), "the query has more than " + limit + " " + what);
+        }
     }
 
     void noteReader(Select select, Reading reading) {

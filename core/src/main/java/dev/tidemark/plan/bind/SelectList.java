@@ -29,6 +29,7 @@ record SelectList(List<Term> terms, List<Identifier> names) {
                         .forEach(entry -> list.add(entry.term(), entry.field().name()));
             } else if (item.expr() instanceof Expr.Star star) {
                 list.expand(binder, star, scope, terms);
+                binder.check(list.terms.size(), Binder.MAX_WIDTH, "columns in one step", item);
             } else {
                 Term term = terms.bind(item.expr());
                 item.alias().ifPresent(alias -> terms.define(alias.identifier(), term));

@@ -1,5 +1,7 @@
 package dev.tidemark.plan.lineage;
 
+import java.util.stream.IntStream;
+
 import dev.tidemark.plan.safety.Needs;
 import dev.tidemark.sql.tree.Node;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** An expression whose names are resolved to the positions of its input's columns. Equal terms have equal values. */
 public final class Term {
     private static final BitSet NO_COLUMNS = new BitSet();
+    private static final List<Term> FIRST_COLUMNS = IntStream.range(0, 512).mapToObj(Term::newColumn).toList();
 
     /** The kinds of term. */
     public enum Kind {
@@ -73,6 +76,10 @@ public final class Term {
     }
 
     public static Term column(int position) {
+        return position < FIRST_COLUMNS.size() ? FIRST_COLUMNS.get(position) : newColumn(position);
+    }
+
+    private static Term newColumn(int position) {
         return new Term(Kind.COLUMN, "", List.of(), position, Needs.NONE, null);
     }
 

@@ -69,7 +69,7 @@ final class Slices {
                         .filter(result::isTime)
                         .mapToObj(Bits::of)
                         .toList(),
-                columns -> result.isPreferredFilter(columns.nextSetBit(0)) ? 1 : 2);
+                columns -> rangeWeight(columns.nextSetBit(0)));
         Map<Integer, Reach> alone = sliceable();
         BitSet grain = Bits.of(alone.keySet());
         boolean regroups = alone.values().stream()
@@ -103,6 +103,15 @@ final class Slices {
                                 ? 0
                                 : columns.stream().anyMatch(this::isNarrow) ? PART_OF_THE_GRAIN : BROAD_ENTITY));
         return List.copyOf(found);
+    }
+
+    /** A time that is part of a key is the one that the rows are about. */
+    private int rangeWeight(int column) {
+        if (result.isPreferredFilter(column)) {
+            return 1;
+        }
+        BitSet uses = root.lineage(column).uses();
+        return result.model().scans().stream().anyMatch(scan -> scan.rows().keys().stream().anyMatch(key -> key.columns().intersects(scan.columnsIn(uses)))) ? 2 : 3;
     }
 
     private boolean isNarrow(int column) {

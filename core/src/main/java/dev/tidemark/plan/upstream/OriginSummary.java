@@ -248,6 +248,17 @@ final class OriginSummary {
                 .toList();
     }
 
+    /** A column called like {@code order_month} holds the start of a period whose rows keep arriving until its end. */
+    private Bucket bucket(Column column) {
+        List<String> words = List.of(Setting.lowerCase(column.name).split("_", -1));
+        for (Bucket period : List.of(Bucket.YEAR, Bucket.QUARTER, Bucket.MONTH, Bucket.WEEK)) {
+            if (column.role != ColumnRole.SEQUENCE && words.contains(period.unit())) {
+                return period;
+            }
+        }
+        return family(column.name, column.type) == TypeFamily.DATE ? Bucket.DAY : Bucket.NONE;
+    }
+
     private Watermark watermark(int position) {
         Column column = columns.get(position);
         List<Identifier> name = List.of(column.name);
@@ -265,7 +276,7 @@ final class OriginSummary {
         Needs found = changes.foundBy(column.name, column.role);
         return new Watermark(
                 position,
-                family(column.name, column.type) == TypeFamily.DATE ? Bucket.DAY : Bucket.NONE,
+                bucket(column),
                 column.role.followsChanges(),
                 arrivals,
                 columns.stream()
