@@ -68,7 +68,7 @@ final class Observations {
                                 .name())
                 .distinct()
                 .toList());
-        String part = Wording.key(result.names(slice.columns()));
+        String part = slice.columns().isEmpty() ? "partition" : Wording.key(result.names(slice.columns()));
         String replaced = conversion.strategy() == Strategy.APPEND
                 ? "and appends them."
                 : "and replaces by " + Wording.key(result.names(conversion.replaceBy())) + ".";

@@ -64,7 +64,7 @@ public final class Planner {
             return new ModelPlanner(setting, summaries, options, model, preferred).plan();
         } catch (CancelledException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             return Refusals.plan(
                     setting,
                     model,

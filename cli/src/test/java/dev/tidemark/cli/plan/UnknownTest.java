@@ -129,10 +129,10 @@ class UnknownTest {
 
     @Test
     void aChainOfCtesJustWithinTheLimitIsPlanned() {
-        project.view("v", chainOfCtes(295, "select * from c%d where id > 0"));
+        project.view("v", chainOfCtes(145, "select * from c%d where id > 0"));
 
         assertThat(project.plan("select * from {{ ref('v') }}").verdict()).isEqualTo(Verdict.SAFE);
-        assertThat(project.plan(chainOfCtes(295, "select id, max(updated_at) as updated_at from c%d group by id")).verdict()).isEqualTo(Verdict.SAFE);
+        assertThat(project.plan(chainOfCtes(145, "select id, max(updated_at) as updated_at from c%d group by id")).verdict()).isEqualTo(Verdict.SAFE);
     }
 
     @Test

@@ -33,8 +33,8 @@ import java.util.stream.Collectors;
 
 /** Binds one model, and holds what the binders of its clauses share. */
 public final class Binder {
-    /** The most steps between a model's result and a scan. A select takes about three. */
-    public static final int MAX_STEPS = 600;
+    /** The most steps between a model's result and a scan. A select takes about two, and a join one. */
+    public static final int MAX_STEPS = 300;
 
     /** The most columns in all of a model's steps together. */
     public static final int MAX_COLUMNS = 300_000;

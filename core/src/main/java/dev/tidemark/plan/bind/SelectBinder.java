@@ -110,8 +110,10 @@ final class SelectBinder {
     }
 
     private void filter(Select.Condition clause, Term condition) {
-        binder.noteCondition(clause, operator.lineage(condition).fixed());
         operator = Filter.of(operator, condition, binder.site(clause));
+        if (operator instanceof Filter filter) {
+            binder.noteCondition(clause, filter.lineage(filter.condition()).fixed());
+        }
     }
 
     /** A test that an outer join found no match makes it an anti-join. */
@@ -123,7 +125,7 @@ final class SelectBinder {
                 Needs needs =
                         unmatched.map(side -> binder.asExclusion(side, clause)).orElse(Needs.NONE);
                 if (!needs.isEmpty()) {
-                    return Term.of(Term.Kind.CALL, "and", List.of(condition), needs, null);
+                    return Term.call("and", List.of(condition, Term.of(Term.Kind.SUBQUERY, "unmatched", List.of(), needs, null)));
                 }
             }
         }

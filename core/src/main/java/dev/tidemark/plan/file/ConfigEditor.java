@@ -32,26 +32,14 @@ public final class ConfigEditor {
                     .count();
             edits.insert(Math.max(file.lastIndexOf('\n', start) + 1, file.startsWith("\uFEFF") ? 1 : 0), call + "\n\n");
         } else if (calls.size() > 1
-                || isConditional(map.pieces(), calls.get(0))
+                || map.isConditional(map.pieces().indexOf(calls.get(0)))
                 || !new ConfigEditor(file, edits).extend(calls.get(0), settings)) {
             // Of several calls the last one wins.
             edits.insert(file.stripTrailing().length(), "\n\n" + call);
         }
     }
 
-    private static boolean isConditional(List<Piece> pieces, Piece call) {
-        int depth = 0;
-        for (Piece piece : pieces.subList(0, pieces.indexOf(call))) {
-            depth += piece.kind() != Piece.Kind.STATEMENT
-                    ? 0
-                    : switch (piece.word()) {
-                        case "if", "for", "macro" -> 1;
-                        case "endif", "endfor", "endmacro" -> -1;
-                        default -> 0;
-                    };
-        }
-        return depth > 0;
-    }
+    
 
     private static List<String> entries(Map<String, String> settings, String equals) {
         return settings.entrySet().stream()

@@ -25,6 +25,13 @@ public final class Edits {
         replace(offset, offset, text);
     }
 
+    /** Inserts whole lines in the middle of one, whose rest then starts a line of its own. */
+    public void insertLines(int offset, String lines) {
+        int endOfLine = endOfLine(original, offset);
+        String rest = original.substring(offset, endOfLine).stripLeading();
+        replace(offset, endOfLine - rest.length(), "\n" + lines + (rest.isEmpty() ? "" : "\n"));
+    }
+
     /** Replaces a stretch with a text, whose line ends become those of the original. */
     public void replace(int start, int end, String text) {
         edits.add(new Edit(start, end, text.replace("\r\n", "\n").replace("\n", newline())));

@@ -109,6 +109,19 @@ public final class SourceMap {
                         .noneMatch(piece -> piece.kind() == Piece.Kind.STATEMENT);
     }
 
+    /** Whether the piece with this index stands inside a block. */
+    public boolean isConditional(int index) {
+        int depth = 0;
+        for (Piece piece : pieces.subList(0, index)) {
+            depth += switch (piece.kind() == Piece.Kind.STATEMENT ? piece.word() : "") {
+                case "if", "for", "macro" -> 1;
+                case "endif", "endfor", "endmacro" -> -1;
+                default -> 0;
+            };
+        }
+        return depth > 0;
+    }
+
     /** Whether what follows the place is sure not to go on with the same clause under other settings. */
     public boolean endsClause(Place place) {
         for (int index = place.piece; index < pieces.size(); index++) {

@@ -113,6 +113,10 @@ public final class Filter extends Operator {
                 .decidedBy(test);
     }
 
+    public Term condition() {
+        return condition;
+    }
+
     public Operator input() {
         return input;
     }

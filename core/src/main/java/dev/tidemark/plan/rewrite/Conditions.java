@@ -1,5 +1,8 @@
 package dev.tidemark.plan.rewrite;
 
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.model.TypeFamily;
@@ -41,6 +44,7 @@ final class Conditions {
     private final int lateDays;
     private final Spelling spelling;
     private final TermWriter terms;
+    private @Nullable String changed;
     private int written;
 
     Conditions(Setting setting, Result result, Conversion conversion, int lateDays, Spelling spelling) {
@@ -94,31 +98,40 @@ final class Conditions {
 
     /** Where an entity is one row of the only input, the recent rows are the changed entities. */
     private boolean isOneRowEach(Cut cut) {
-        BitSet columns = Term.reads(cut.terms().stream().filter(Term::isColumn).toList());
         return slice.reach().cuts().size() == 1
-                && slice.columns().stream().noneMatch(this::mayBeNull)
-                && cut.scan().rows().keys().stream()
-                        .anyMatch(key -> Bits.within(key.columns(), columns)
-                                && key.needs().stream().allMatch(conversion.needs()::contains));
+                && IntStream.range(0, cut.terms().size()).noneMatch(this::mayBeNull)
+                && cut.key().filter(key -> key.needs().stream().allMatch(conversion.needs()::contains)).isPresent();
+    }
+
+    /** Defines the CTE of the changed entities, which the conditions written after this then read. */
+    List<String> defineChanged(String cte) {
+        List<String> names = result.names(slice.columns()).stream().map(terms::name).toList();
+        changed = "select " + String.join(", ", names) + " from " + cte;
+        return bracketed(cte + " as ", recentValues(entitySources(), names, null));
+    }
+
+    private List<Cut> entitySources() {
+        return slice.reach().cuts().stream().filter(source -> source.watermark() != null).toList();
     }
 
     private List<List<String>> ofChangedEntities(Cut cut, String prefix) {
-        List<Cut> sources = slice.reach().cuts().stream()
-                .filter(source -> source.watermark() != null)
-                .toList();
-        List<List<String>> alternatives =
-                new ArrayList<>(List.of(among(cut.terms(), cut.scan(), prefix, sources, cut.scan())));
-        int[] columns = slice.columns().stream().toArray();
-        for (int i = 0; i < columns.length; i++) {
+        String in = in(cut.terms(), cut.scan(), prefix);
+        List<List<String>> alternatives = new ArrayList<>();
+        alternatives.add(changed != null ? List.of(in + "(" + changed + ")") : bracketed(in, recentValues(entitySources(), List.of(), cut.scan())));
+        for (int i = 0; i < cut.terms().size(); i++) {
             // IN never matches NULL, so that entity is recomputed on every run.
-            if (mayBeNull(columns[i]) && SafetyRule.NULL_ENTITY.applies()) {
+            if (mayBeNull(i) && SafetyRule.NULL_ENTITY.applies()) {
                 alternatives.add(List.of(terms.write(cut.terms().get(i), cut.scan(), prefix) + " is null"));
             }
         }
         return alternatives;
     }
 
-    private boolean mayBeNull(int column) {
+    private boolean mayBeNull(int part) {
+        int column = slice.columns().stream().skip(part).findFirst().orElse(-1);
+        if (column < 0) {
+            return true;
+        }
         if (conversion.replaceBy().get(column)
                 && !setting.dialect().matchesNullKeys(setting.adapter(), conversion.strategy())) {
             return false;
@@ -127,27 +140,32 @@ final class Conditions {
         return notNull == null || !notNull.stream().allMatch(conversion.needs()::contains);
     }
 
-    /** That the terms have the values of a recent row of one of the sources. */
-    private List<String> among(List<Term> values, Scan scan, String prefix, List<Cut> sources, Scan site) {
+    private String in(List<Term> values, Scan scan, String prefix) {
+        String list = values.stream().map(value -> terms.write(value, scan, prefix)).collect(Collectors.joining(", "));
+        return (values.size() == 1 ? list : "(" + list + ")") + " in ";
+    }
+
+    /** A query for the sources' terms in their recent rows, under these names if any, to be placed at {@code site}. */
+    private List<String> recentValues(List<Cut> sources, List<String> names, @Nullable Scan site) {
         List<String> query = new ArrayList<>();
         for (Cut source : sources) {
+            List<String> items = new ArrayList<>();
+            for (Term term : source.terms()) {
+                String value = terms.write(term, source.scan(), "");
+                items.add(names.isEmpty() || value.equalsIgnoreCase(names.get(items.size())) ? value : value + " as " + names.get(items.size()));
+            }
             if (!query.isEmpty()) {
                 query.add("union all");
             }
-            query.add("select " + list(source.terms(), source.scan(), ""));
+            query.add("select " + String.join(", ", items));
             query.add("from " + spelling.table(source.scan(), site));
             query.addAll(prefixed("where ", anyOf(recent(source, "", site))));
         }
-        String list = list(values, scan, prefix);
-        return bracketed((values.size() == 1 ? list : "(" + list + ")") + " in ", query);
-    }
-
-    private String list(List<Term> values, Scan scan, String prefix) {
-        return values.stream().map(value -> terms.write(value, scan, prefix)).collect(Collectors.joining(", "));
+        return query;
     }
 
     /** The ways in which a row of the scan can be recent: by its own watermark, or by a row that it is joined to. */
-    private List<List<String>> recent(Cut cut, String prefix, Scan site) {
+    private List<List<String>> recent(Cut cut, String prefix, @Nullable Scan site) {
         Watermark mark = Objects.requireNonNull(cut.watermark());
         OptionalInt matching = result.matching(cut.scan(), mark);
         // A column of unknown type may be a date, which the time of another column would cut in the middle.
@@ -159,7 +177,7 @@ final class Conditions {
                 cut, prefix, mark.column(), matching.orElse(slice.cutoff()), mayBeDate ? Bucket.DAY : mark.bucket()));
         for (Trigger trigger : slice.reach().triggers()) {
             if (trigger.scan().equals(cut.scan())) {
-                alternatives.add(among(trigger.terms(), cut.scan(), prefix, trigger.sources(), site));
+                alternatives.add(bracketed(in(trigger.terms(), cut.scan(), prefix), recentValues(trigger.sources(), List.of(), site)));
             }
         }
         return alternatives;

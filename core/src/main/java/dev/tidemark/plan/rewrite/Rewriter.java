@@ -73,6 +73,10 @@ public final class Rewriter {
         Edits sqlEdits = new Edits(model.sql());
         FilterWriter file = new FilterWriter(map.file(), fileEdits, template);
         FilterWriter sql = new FilterWriter(model.sql(), sqlEdits, compiled);
+        ChangedEntities.place(model, map, conversion.slice()).ifPresent(cte -> {
+            cte.write(fileEdits, cte.inFile(), template, forFile);
+            cte.write(sqlEdits, cte.inSql(), compiled, forSql);
+        });
         Map<Placement.Pair, Filters> places = new LinkedHashMap<>();
         for (Cut cut : conversion.slice().reach().cuts()) {
             Reading reading = Objects.requireNonNull(model.readings().get(cut.scan()));

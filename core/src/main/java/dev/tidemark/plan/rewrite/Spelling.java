@@ -1,5 +1,7 @@
 package dev.tidemark.plan.rewrite;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.internal.Jinja;
 import dev.tidemark.plan.bind.BoundModel;
@@ -20,8 +22,8 @@ interface Spelling {
     /** The model's own table. */
     String self();
 
-    /** The scan's table, for a subquery that is placed at {@code site}. */
-    String table(Scan scan, Scan site);
+    /** The scan's table, for a subquery that is placed at {@code site}, or else at the top of the model. */
+    String table(Scan scan, @Nullable Scan site);
 
     /** Text that must come out as exactly this SQL. */
     String verbatim(String sql);
@@ -35,7 +37,7 @@ interface Spelling {
     /** For the SQL of an incremental run. */
     record Compiled(BoundModel model, String self) implements Spelling {
         @Override
-        public String table(Scan scan, Scan site) {
+        public String table(Scan scan, @Nullable Scan site) {
             return scan.site().span().in(model.sql());
         }
 
@@ -62,7 +64,7 @@ interface Spelling {
 
         /** The author's own tag, unless it may use a variable that is not set at the other place. */
         @Override
-        public String table(Scan scan, Scan site) {
+        public String table(Scan scan, @Nullable Scan site) {
             Optional<SourceMap.Place> start = map.before(scan.site().span().start());
             Optional<SourceMap.Place> end = map.after(scan.site().span().end());
             if (start.isPresent() && end.isPresent()) {

@@ -1,5 +1,8 @@
 package dev.tidemark.plan.shape;
 
+import dev.tidemark.plan.lineage.Key;
+import java.util.Optional;
+
 import dev.tidemark.plan.lineage.Scan;
 import dev.tidemark.plan.lineage.Term;
 import dev.tidemark.plan.lineage.Watermark;
@@ -12,4 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param terms over the scan's columns, the time or the entity by which it is picked
  * @param watermark what finds the scan's changes; none if it never changes
  */
-public record Cut(Scan scan, List<Term> terms, @Nullable Watermark watermark) {}
+public record Cut(Scan scan, List<Term> terms, @Nullable Watermark watermark) {
+    /** A key of the scan among the terms, which makes each entity one row. */
+    public Optional<Key> key() {
+        return Key.within(scan.rows().keys(), Term.reads(terms.stream().filter(Term::isColumn).toList()));
+    }
+}

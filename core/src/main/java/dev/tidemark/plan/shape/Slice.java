@@ -6,7 +6,7 @@ import java.util.BitSet;
 /**
  * One way to pick the part of a result that a run recomputes.
  *
- * @param columns the output columns by which it is picked; none for rows
+ * @param columns the output columns by which it is picked; none for rows, or for an entity that is not in the output
  * @param cutoff the output column that tells how far the table is loaded; negative when none does
  * @param weight how much the choice weighs apart from its needs
  */

@@ -37,6 +37,12 @@ import org.jspecify.annotations.Nullable;
  * that part, and on the way it gathers what must hold for the part to take in every row that has changed.
  */
 final class Slicer {
+    /** No filter repeats an expression with more terms than this. */
+    static final int LARGEST_TERM = 200;
+
+    /** Shared CTEs that are each reached with different terms could otherwise take exponential time. */
+    static final int MOST_QUESTIONS = 50_000;
+
     private record Question(Operator operator, List<Term> terms) {}
 
     private final Shape shape;
@@ -58,7 +64,7 @@ final class Slicer {
         Question question = new Question(operator, terms);
         Reach reach = answers.get(question);
         if (reach == null) {
-            reach = answers.size() > Binder.MAX_STEPS * 100 || terms.stream().anyMatch(term -> term.size() > 200)
+            reach = answers.size() > MOST_QUESTIONS || terms.stream().anyMatch(term -> term.size() > LARGEST_TERM)
                     ? Reach.blocked(Reason.NO_ENTITY, anywhere)
                     : answer(operator, terms);
             answers.put(question, reach);
@@ -210,16 +216,10 @@ final class Slicer {
         if (other.isBlocked() || other.driving().isEmpty()) {
             return false;
         }
-        boolean many = join.other().single().isEmpty() && !isLookedUpByAKey(join.other());
         return shape == Shape.RANGE
-                || many
+                || join.other().single().isEmpty()
                 || join.other().operator().rows().grouped()
-                || !other.needs().stream()
-                        .anyMatch(need -> need.reason() == Reason.ROWS_NEVER_CHANGE && need.doubt() > 0);
-    }
-
-    private static boolean isLookedUpByAKey(JoinSide side) {
-        return side.operator().rows().keys().isEmpty() && side.equated().isEmpty();
+                || other.needs().stream().noneMatch(need -> need.reason() == Reason.ROWS_NEVER_CHANGE && need.doubt() > 0);
     }
 
     /** Reads the other side whole, and counts a main row as recent when a row that it is joined to is. */

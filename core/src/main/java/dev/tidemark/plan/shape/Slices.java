@@ -1,5 +1,9 @@
 package dev.tidemark.plan.shape;
 
+import dev.tidemark.plan.lineage.Filter;
+import dev.tidemark.plan.lineage.Key;
+import dev.tidemark.plan.lineage.Windowing;
+
 import dev.tidemark.keys.KeyScoring;
 import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Field;
@@ -36,6 +40,9 @@ final class Slices {
     private static final int PER_TRIGGER = 6;
     private static final int ENTITIES = 5;
     private static final int PART_OF_THE_GRAIN = 15;
+
+    /** A joined table whose changes could be found probably has some. */
+    private static final int UNFOLLOWED = 40;
 
     /** Recomputing all the rows of a status or a country saves little. */
     private static final int BROAD_ENTITY = 80;
@@ -102,7 +109,26 @@ final class Slices {
                         + (columns.equals(grain) || keys.contains(columns)
                                 ? 0
                                 : columns.stream().anyMatch(this::isNarrow) ? PART_OF_THE_GRAIN : BROAD_ENTITY));
+        if (!regroups) {
+            addHiddenEntity();
+        }
         return List.copyOf(found);
+    }
+
+    /** The rows of a window can be replaced by their own key even when the result leaves out the partition. */
+    private void addHiddenEntity() {
+        Operator operator = root;
+        while (operator instanceof Projection || operator instanceof Filter) {
+            operator = operator instanceof Projection projection ? projection.input() : ((Filter) operator).input();
+        }
+        if (operator instanceof Windowing windowing) {
+            BitSet shared = Bits.range(0, windowing.width());
+            windowing.calls().forEach(call -> shared.and(call.partition()));
+            if (!shared.isEmpty()) {
+                Reach reach = new Slicer(Shape.ENTITIES, true, cutter, anywhere).slice(windowing, shared.stream().mapToObj(Term::column).toList());
+                found.add(slice(Shape.ENTITIES, new BitSet(), reach, ENTITIES));
+            }
+        }
     }
 
     /** A time that is part of a key is the one that the rows are about. */
@@ -174,7 +200,7 @@ final class Slices {
             Reach reach = following.slice(root, terms);
             found.add(slice(shape, columns, reach, weight.applyAsInt(columns)));
             if (reach.driving().size() > 1) {
-                found.add(slice(shape, columns, plain.slice(root, terms), weight.applyAsInt(columns)));
+                found.add(slice(shape, columns, plain.slice(root, terms), weight.applyAsInt(columns) + UNFOLLOWED));
             }
         }
     }
@@ -199,12 +225,10 @@ final class Slices {
                         cut, shape == Shape.RANGE ? cutoff : matching(cut).orElse(cutoff)));
             }
         }
-        return new Slice(
-                shape,
-                columns,
-                reach,
-                cutoff,
-                needs,
+        if (shape == Shape.ENTITIES && reach.cuts().size() == 1) {
+            needs = needs.and(reach.cuts().get(0).key().map(Key::needs).filter(Needs::isBase).orElse(Needs.NONE));
+        }
+        return new Slice(shape, columns, reach, cutoff, needs,
                 weight + PER_TRIGGER * reach.triggers().size());
     }
 

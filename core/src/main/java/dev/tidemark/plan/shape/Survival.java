@@ -1,5 +1,8 @@
 package dev.tidemark.plan.shape;
 
+import dev.tidemark.plan.lineage.Filter;
+import java.util.stream.Stream;
+
 import dev.tidemark.plan.lineage.Aggregation;
 import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Expansion;
@@ -29,7 +32,7 @@ final class Survival {
         Question question = new Question(operator, terms);
         Needs needs = answers.get(question);
         if (needs == null) {
-            needs = below(operator, terms).orElseGet(() -> ofEveryRow(operator, Term.reads(terms)));
+            needs = (answers.size() > Slicer.MOST_QUESTIONS ? Optional.<Needs>empty() : below(operator, terms)).orElseGet(() -> ofEveryRow(operator, Term.reads(terms)));
             answers.put(question, needs);
         }
         return needs;
@@ -45,6 +48,15 @@ final class Survival {
         BitSet read = Term.reads(terms);
         if (operator instanceof Projection projection) {
             return Optional.of(of(projection.input(), substitute(terms, projection.terms())));
+        }
+        if (operator instanceof Filter filter) {
+            // A value stays if it stays together with the values that let it pass.
+            return Optional.of(of(filter.input(), with(terms, filter.condition().reads())).and(filter.condition().needs()));
+        }
+        if (operator instanceof Join join && join.kind() == Join.Kind.INNER) {
+            JoinSide other = join.other();
+            Needs matches = of(other.operator(), with(List.of(), other.tested())).orElse(other.frozen());
+            return JoinTerms.on(join, join.main(), terms).map(own -> of(join.main().operator(), with(own, join.main().tested())).and(matches));
         }
         if (operator instanceof Aggregation groups
                 && read.length() <= groups.keys().size()) {
@@ -65,7 +77,7 @@ final class Survival {
         if (operator instanceof Union union) {
             return union.branches().stream().map(branch -> of(branch, terms)).reduce(Needs::and);
         }
-        if (operator instanceof Join join && join.kind() != Join.Kind.INNER) {
+        if (operator instanceof Join join) {
             Optional<Needs> main = ofSide(join, join.main(), terms);
             return join.kind() == Join.Kind.FULL
                     ? main.flatMap(first -> ofSide(join, join.other(), terms).map(first::and))
@@ -78,7 +90,16 @@ final class Survival {
         return JoinTerms.on(join, side, terms).map(own -> of(side.operator(), own));
     }
 
+    private static List<Term> with(List<Term> terms, BitSet tested) {
+        return SafetyRule.FILTERED_COLUMNS.applies() ? Stream.concat(terms.stream(), tested.stream().mapToObj(Term::column)).distinct().toList() : terms;
+    }
+
+    /** Any term that has grown large is replaced by the columns that it reads, which is a stronger claim. */
     private static List<Term> substitute(List<Term> terms, List<Term> definitions) {
-        return terms.stream().map(term -> term.substitute(definitions::get)).toList();
+        return terms.stream()
+                .map(term -> term.substitute(definitions::get))
+                .flatMap(term -> term.size() > Slicer.LARGEST_TERM ? term.reads().stream().mapToObj(Term::column) : Stream.of(term))
+                .distinct()
+                .toList();
     }
 }

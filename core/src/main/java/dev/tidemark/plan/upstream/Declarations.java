@@ -103,12 +103,9 @@ final class Declarations {
                     column.identifier(),
                     lineage -> column.dataType().isPresent() ? lineage.withType(setting.type(column)) : lineage);
         }
-        for (List<Identifier> stated : grouped ? List.<List<Identifier>>of() : statedKeys(node, probe)) {
-            if (positions(stated)
-                    .filter(columns ->
-                            keys.stream().anyMatch(key -> key.columns().equals(columns)))
-                    .isPresent()) {
-                stated.forEach(name -> change(name, Declarations::asKeyColumn));
+        for (Key key : grouped ? List.<Key>of() : keys) {
+            if (isStated(key)) {
+                key.columns().stream().forEach(column -> change(fields.get(column).name(), Declarations::asKeyColumn));
             }
         }
         node.notNullColumns().forEach(name -> change(name, lineage -> neverNull(name, lineage)));
@@ -118,6 +115,11 @@ final class Declarations {
             change(name, lineage -> nulls == 0 ? neverNull(name, lineage) : lineage.withNotNull(found.alone()));
         });
         return fields;
+    }
+
+    private boolean isStated(Key key) {
+        return assumed(Reason.KEY_UNIQUE, key.columns(), Doubt.NONE).needs().stream().allMatch(key.needs()::contains)
+                || statedKeys(node, probe).stream().anyMatch(stated -> positions(stated).filter(key.columns()::equals).isPresent());
     }
 
     private static Lineage asKeyColumn(Lineage lineage) {

@@ -95,13 +95,17 @@ public final class Summaries implements Parents {
             return ModelSummary.named(sql.root().fields(), ModelSummary.derivedKeys(setting, sql));
         } catch (CancelledException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             return List.of();
         }
     }
 
     /** Any failure as a reason not to plan the model, since a fault in one analysis must not stop the others. */
-    public static Unplannable failure(DbtNode model, RuntimeException cause) {
+    public static Unplannable failure(DbtNode model, Throwable cause) {
+        if (cause instanceof StackOverflowError) {
+            // The limits keep within a stack of the usual size, but a host may give a thread less.
+            return new Unplannable(Reason.PAST_LIMIT, model.uniqueId(), "the query nests too deeply for this thread's stack");
+        }
         return cause instanceof Unplannable known
                 ? known
                 : new Unplannable(
@@ -164,7 +168,7 @@ public final class Summaries implements Parents {
             }
         } catch (CancelledException e) {
             throw e;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             blind = rebuilt ? failure(node, e).obstacle().alone() : Needs.NONE;
         }
         if (!rebuilt && !Set.of("incremental", "streaming_table").contains(node.materialized())) {
