@@ -86,7 +86,7 @@ final class Assumptions {
                 "Rows of " + node + " reach this model within " + days + " of " + period(need) + "their " + names + ". A later one is missed until a full refresh.";
             case ARRIVES_IN_ORDER ->
                 "Each new row of " + node + " has a higher " + names
-                        + " than any before it. One that arrives out of order is missed.";
+                        + " than any before it. One that arrives out of order, as with parallel loads or an unordered sequence, is missed.";
             case CHANGES_MOVE_WATERMARK ->
                 "Every change to a row of " + node + " moves its " + names + ". Any other change is missed.";
             case WATERMARK_NOT_NULL ->
@@ -136,8 +136,8 @@ final class Assumptions {
                                         + Wording.names(columns.subList(0, columns.size() - 1)) + " agree in "
                                         + columns.get(columns.size() - 1) + " too")
                         + ". Otherwise a rebuild may take another.";
-            default ->
-                need.detail() + ", which " + node
+            case SAME_SQL_EVERY_RUN -> node + " compiles to the same SQL on every run as in this manifest.";
+ default -> need.detail() + ", which " + node
                         + " calls, is not a known function. It is taken to give the same result for the same arguments"
                         + " on every run, and to read no other rows.";
         };

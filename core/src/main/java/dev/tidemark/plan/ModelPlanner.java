@@ -1,5 +1,7 @@
 package dev.tidemark.plan;
 
+import dev.tidemark.plan.bind.BoundModel;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.Layout;
 import dev.tidemark.model.Strategy;
@@ -82,13 +84,7 @@ final class ModelPlanner {
         if (choice.conversions().isEmpty()) {
             return Refusals.plan(setting, model, choice.obstacles(), places);
         }
-        if (places.map().pieces().stream()
-                .anyMatch(piece -> !piece.isConfig() && piece.body().contains("is_incremental"))) {
-            throw new Unplannable(
-                    Reason.CANNOT_EDIT,
-                    model.uniqueId(),
-                    "it has an is_incremental() branch already, which the compiled SQL may not show");
-        }
+        summaries.reader().checkNothingDormant(model);
         Conversion best = choice.conversions().get(0);
         if (best.missing().isEmpty()) {
             return firstThatFits(
@@ -99,26 +95,21 @@ final class ModelPlanner {
                             .filter(each -> each.missing().isEmpty())
                             .toList());
         }
-        try {
-            Draft wider = new ColumnAdder(setting, draft.model(), places.map()).add(summaries.reader(), best);
-            return asItIs(
-                    wider,
-                    places(wider),
-                    new Unplannable(
-                            Reason.CANNOT_EDIT,
-                            model.uniqueId(),
-                            "the conversion needs one more output column, and the added one does not serve"));
-        } catch (Unplannable e) {
-            return asItIs(draft, places, e);
+        Optional<Draft> wider = ColumnAdder.add(setting, summaries.reader(), draft.model(), places.map(), best);
+        Optional<Chooser.Choice> widened = wider.map(each -> asItIs(each.model())).filter(each -> !each.conversions().isEmpty());
+        if (widened.isPresent()) {
+            return firstThatFits(wider.orElseThrow(), places(wider.get()), widened.get().result(), widened.get().conversions());
         }
+        Chooser.Choice plain = asItIs(draft.model());
+        if (plain.conversions().isEmpty()) {
+            Rewriter.checkInputsAreInTheFile(draft.model(), places.map(), best);
+            return Refusals.plan(setting, model, plain.obstacles(), places);
+        }
+        return firstThatFits(draft, places, plain.result(), plain.conversions());
     }
 
-    private ConversionPlan asItIs(Draft draft, Places places, Unplannable otherwise) {
-        Chooser.Choice choice = Chooser.chooseAsItIs(setting, summaries, draft.model(), preferred);
-        if (choice.conversions().isEmpty()) {
-            throw otherwise;
-        }
-        return firstThatFits(draft, places, choice.result(), choice.conversions());
+    private Chooser.Choice asItIs(BoundModel bound) {
+        return Chooser.chooseAsItIs(setting, summaries, bound, preferred);
     }
 
     private ConversionPlan firstThatFits(Draft draft, Places places, Result result, List<Conversion> conversions) {

@@ -127,7 +127,7 @@ final class Refusals {
                 "It reads a table that is not one of its parents in dbt" + why + ". Use ref or source for it.";
             case INPUT_IN_MACRO -> "An input is hidden" + why + ".";
             case HOOK_CHANGES_ROWS ->
-                "A hook writes to the model's own table, so the table is not just what its SQL gives.";
+                "A hook may write to the model's table or to an input, so the table is not just what its SQL gives.";
             case CANNOT_EDIT -> "The file cannot be converted automatically" + why + ".";
             default -> "The SQL was not understood" + why + ".";
         };

@@ -1,5 +1,7 @@
 package dev.tidemark.watermark;
 
+import java.util.stream.Stream;
+
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.TypeFamily;
@@ -30,7 +32,7 @@ public enum ColumnRole {
     private static final List<String> AHEAD_OR_FAR_BACK_STEMS = List.of("expir", "birth", "validto", "effectiveto");
     private static final Set<String> LOADED = words(
             "load loaded synced sync ingested ingestion ingest extracted emitted etl elt batched imported replicated"
-                    + " landed inserted loadtime loaddate ldts");
+                    + " landed loadtime loaddate ldts");
     private static final Set<String> CHANGED = words(
             "updated update modified modification changed change edited lastupdated lastupdate updatedat updatedate");
     private static final List<String> CHANGED_STEMS = List.of("modified", "modstamp");
@@ -39,6 +41,8 @@ public enum ColumnRole {
                     + " ended finished archived first hire hired");
     private static final Set<String> SEQUENCES = words("seq sequence seqno lsn offset serial");
     private static final Set<String> SEQUENCE_OWNERS = words("row batch load event log record");
+    private static final Set<String> OF_ANY_ROW = words("at on dt ts date time timestamp datetime utc last latest max row record source src system sys meta metadata dbt dw dwh cdc db fivetran airbyte sdc stitch hevo dlt lastmodifieddate lastmodified systemmodstamp modstamp");
+    private static final Set<String> BEGINNINGS = words("created create creation createddate inserted occurred event ordered order placed");
     private static final Set<String> TIMESTAMP_ENDINGS = words("at ts timestamp datetime synced");
 
     /** Whether a change to a row moves this column. */
@@ -70,6 +74,19 @@ public enum ColumnRole {
             return LOAD_TIME;
         }
         return hasAny(words, CHANGED) || CHANGED_STEMS.stream().anyMatch(joined::contains) ? CHANGE_TIME : EVENT_TIME;
+    }
+
+    /**
+     * Whether a change or load time of this name may stay put when its row changes: {@code password_changed_at} is about
+     * one field, and {@code created_at} about the row's beginning.
+     */
+    public static boolean mayMissChanges(String columnName, String tableName) {
+        List<String> words = split(columnName);
+        if (!of(columnName, TypeFamily.TIMESTAMP, tableName).followsChanges()) {
+            return hasAny(words, BEGINNINGS);
+        }
+        List<String> table = split(tableName);
+        return words.stream().anyMatch(word -> Stream.of(OF_ANY_ROW, LOADED, CHANGED, table).noneMatch(known -> known.contains(word)) && !table.contains(word + "s"));
     }
 
     /** The family of the column's type or, when it has none, the date or timestamp that its name suggests. */

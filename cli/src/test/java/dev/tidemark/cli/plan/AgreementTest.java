@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import static dev.tidemark.cli.plan.PostOffice.SCANS;
 import static dev.tidemark.cli.plan.PostOffice.MODEL;
+import static dev.tidemark.cli.plan.PostOffice.conditions;
 import static dev.tidemark.cli.plan.Trial.day;
 
 /** A plan keeps the recommendation from history where that is as safe, and otherwise the recommendation follows it. */
@@ -64,7 +65,7 @@ class AgreementTest {
 
         ConversionPlan plan = plan("select * from {{ source('raw', 'events') }}", first(Strategy.APPEND, "event_id", "bigint").build());
 
-        assertThat(plan.verdict()).isEqualTo(Verdict.SAFE);
+        assertThat(conditions(plan)).containsExactly("ARRIVES_IN_ORDER raw.events event_id");
         assertThat(plan.rewrittenSql().orElseThrow()).contains("'append'", "where event_id > (").doesNotContain("INTERVAL", "current_");
     }
 
@@ -86,7 +87,7 @@ class AgreementTest {
 
         trial.insert("scans", 1, 1, "A", 1, day(10)).run(10).insert("scans", 2, 1, "A", 1, day(5)).runAndMatch(11);
 
-        assertThat(trial.plan.assumptions().get(1).message()).contains("7 days");
+        assertThat(trial.plan.assumptions()).anyMatch(assumption -> assumption.message().contains("within 7 days"));
     }
 
     @Test

@@ -96,9 +96,9 @@ class CorpusPlansTest {
             Set<String> theirs = Set.copyOf(model.config().uniqueKey());
             String outcome = ours.isEmpty() ? "none" : ours.equals(theirs) ? "same" : ours.containsAll(theirs) ? "wider" : theirs.containsAll(ours) ? "narrower" : "other";
             agreement.merge(outcome, 1L, Long::sum);
-            System.out.println("KEY " + model.name() + " " + outcome + " " + theirs + derived + (ours.isEmpty() ? Planner.of(DbtProject.builder().from(project).nodes(nodes).build(), SNOWFLAKE).plan(model.uniqueId()).findings().get(0).message() : ""));
+            
         }
 
-        assertThat(agreement).hasToString("");
+        assertThat(agreement).hasToString("{none=6, same=11, wider=7}");
     }
 }

@@ -37,7 +37,8 @@ class EditingTest {
     private final PostOffice project = new PostOffice("snowflake");
 
     private String rewritten(String file) {
-        return project.plan(file).rewrittenSql().orElseThrow();
+        ConversionPlan plan = project.plan(file);
+ return plan.rewrittenSql().orElseThrow(() -> new AssertionError(plan));
     }
 
     /** For a file whose Jinja the fixture cannot compile: {@code like} is a plain one that compiles to the same. */
@@ -133,7 +134,7 @@ class EditingTest {
 
         ConversionPlan plan = plan(file, like);
 
-        assertThat(plan.rewrittenSql().orElseThrow()).containsOnlyOnce("is_incremental()");
+        assertThat(plan.rewrittenSql().orElseThrow(() -> new AssertionError(plan))).containsOnlyOnce("is_incremental()");
         assertThat(plan.rewrite().orElseThrow().incrementalSql().split("analytics.m", -1)).hasSize(3);
     }
 

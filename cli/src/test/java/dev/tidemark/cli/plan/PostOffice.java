@@ -106,7 +106,7 @@ final class PostOffice {
     String compile(String file) {
         return PARENT.matcher(file)
                 .replaceAll(parent -> Matcher.quoteReplacement(nodes.get(parent.group(1)).relation().map(dialect::sql).orElse("__dbt__cte__" + parent.group(1))))
-                .replaceAll("(?s)\\{\\{ ?config\\(.*?\\) ?}}|\\{#.*?#}|\\{% (if is_incremental\\(\\)|endif) %}", "")
+                .replaceAll("(?s)\\{\\{\\s*config\\(.*?\\)\\s*}}|\\{#.*?#}|\\{% (if is_incremental\\(\\)|endif) %}", "")
                 .replace("{{ this }}", "analytics.m")
                 .replace("{{ invocation_id }}", "7c1d")
                 .replace("\r\n", "\n");

@@ -78,7 +78,7 @@ class VerdictTest {
             delete+insert [day]       | NO_GROUP_LEAVES analytics.m day;ROWS_NEVER_CHANGE raw.scans | select scanned_ts::date as day, parcel_id from <scans> group by all having count(*) = 1
             delete+insert [parcel_id] | ROWS_NEVER_CHANGE raw.scans               | select * from <scans> qualify rank() over (partition by parcel_id order by scanned_ts desc) <= 2
             merge [van]               | COLUMN_NEVER_CHANGES raw.parcels van;COLUMN_NOT_NULL raw.parcels van | select van, max(updated_at) as updated_at from <parcels> group by van
-            merge [id]                | ROWS_NEVER_CHANGE raw.depots              | select * from <depots>
+            merge [id]                | ROWS_NEVER_CHANGE raw.depots;ARRIVES_IN_ORDER raw.depots id            | select * from <depots>
             """)
     void converts(String config, String conditions, String sql) {
         ConversionPlan plan = project.plan(expand(sql));

@@ -1,5 +1,8 @@
 package dev.tidemark.plan.bind;
 
+import dev.tidemark.plan.lineage.Filter;
+import dev.tidemark.plan.lineage.Term;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
@@ -79,8 +82,9 @@ public final class Binder {
      *
      * @param stamps the stretches in which Jinja wrote the time or the id of the run
      * @param expected columns that the result is known to have, though its SQL may reach them only by a star
+     * @param jinja what must hold for the file to keep compiling to this SQL
      */
-    public record Input(DbtNode model, String sql, Query query, List<Span> stamps, List<ColumnInfo> expected) {}
+    public record Input(DbtNode model, String sql, Query query, List<Span> stamps, List<ColumnInfo> expected, Needs jinja) {}
 
     /**
      * Binds the query. Where a parent's columns are not listed, a first pass learns the ones that the SQL names.
@@ -99,6 +103,9 @@ public final class Binder {
                 throw new Unplannable(
                         Reason.NO_COLUMNS, input.model().uniqueId(), "a column cannot be traced to its table");
             }
+        }
+        if (!input.jinja().isEmpty()) {
+            root = Filter.of(root, Term.of(Term.Kind.SUBQUERY, "jinja", List.of(), input.jinja(), null), binder.site(input.query()));
         }
         return new BoundModel(
                 input.model(),

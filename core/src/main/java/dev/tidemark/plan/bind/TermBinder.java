@@ -1,5 +1,9 @@
 package dev.tidemark.plan.bind;
 
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+
 import dev.tidemark.model.Identifier;
 import dev.tidemark.plan.lineage.Operator;
 import dev.tidemark.plan.lineage.Term;
@@ -33,6 +37,9 @@ final class TermBinder {
 
     /** The deepest that such an expression may nest. */
     static final int MAX_HEIGHT = 300;
+
+    private static final Set<String> MOMENTS = Set.of("now", "today", "yesterday", "tomorrow");
+    private static final Set<Expr.Comparing> ORDERINGS = EnumSet.of(Expr.Comparing.LESS, Expr.Comparing.LESS_OR_EQUAL, Expr.Comparing.GREATER, Expr.Comparing.GREATER_OR_EQUAL);
 
     private final Context context;
     private final Binder binder;
@@ -98,6 +105,9 @@ final class TermBinder {
                     ? stamp(literal, "run")
                     : Term.of(Term.Kind.LITERAL, Operators.text(literal), List.of(), Needs.NONE, literal);
         }
+        if (namesAMoment(node)) {
+            return Term.of(Term.Kind.CALL, "clock", bindAll(node.children()), stamp(node, "now").needs(), null);
+        }
         if (node instanceof Expr.Call call) {
             return call(call);
         }
@@ -116,6 +126,14 @@ final class TermBinder {
         return subquery != null
                 ? subquery
                 : Term.of(Term.Kind.CALL, Operators.name(node), bindAll(node.children()), Needs.NONE, node);
+    }
+
+    /** Spark and PostgreSQL read {@code 'today'} as a date wherever one is expected. */
+    private static boolean namesAMoment(Node node) {
+        boolean expectsTime = node instanceof Expr.Between
+                || (node instanceof Expr.Comparison comparison && ORDERINGS.contains(comparison.operator()))
+                || (node instanceof Expr.Call call && (call.name().contains("date") || call.name().contains("time")));
+        return expectsTime && node.children().stream().anyMatch(child -> child instanceof Expr.Literal text && MOMENTS.contains(text.value().strip().toLowerCase(Locale.ROOT)));
     }
 
     private List<Term> bindAll(List<? extends Node> nodes) {

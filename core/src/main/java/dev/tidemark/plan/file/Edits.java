@@ -73,6 +73,12 @@ public final class Edits {
         return text.substring(start, end);
     }
 
+    /** Whether the rest of the line is a comment that holds no Jinja. */
+    public static boolean isFollowedByComment(String text, int offset) {
+        String rest = text.substring(offset, endOfLine(text, offset)).strip();
+        return rest.startsWith("--") && !rest.contains("{");
+    }
+
     /** Where the line on which the offset lies ends, before its line end. */
     public static int endOfLine(String text, int offset) {
         int end = text.indexOf('\n', offset);

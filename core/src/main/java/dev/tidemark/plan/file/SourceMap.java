@@ -1,5 +1,7 @@
 package dev.tidemark.plan.file;
 
+import java.util.Locale;
+
 import dev.tidemark.dialect.SyntaxFeature;
 import dev.tidemark.sql.tree.Span;
 import java.util.BitSet;
@@ -133,10 +135,15 @@ public final class SourceMap {
             if (index > place.piece
                     && (piece.kind() == Piece.Kind.STATEMENT
                             || (piece.kind() == Piece.Kind.EXPRESSION && !piece.isConfig()))) {
-                return piece.kind() == Piece.Kind.EXPRESSION && !silent.get(index);
+                return piece.kind() == Piece.Kind.EXPRESSION ? !silent.get(index) : isFollowedByUnion(index);
             }
         }
         return true;
+    }
+
+    private boolean isFollowedByUnion(int index) {
+        Piece next = pieces.get(index + 1);
+        return pieces.get(index).body().contains("loop.") && file.substring(next.start(), next.end()).strip().toLowerCase(Locale.ROOT).startsWith("union");
     }
 
     private static boolean hasSql(String text) {

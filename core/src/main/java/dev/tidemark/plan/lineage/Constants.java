@@ -23,7 +23,7 @@ public final class Constants extends Operator {
     }
 
     private static Rows rows(List<Key> keys, Needs needs) {
-        return new Rows(keys, needs, needs, Needs.NONE, new BitSet(), new BitSet(), Rows.Pace.STATIC, false);
+        return new Rows(keys, needs, needs, Needs.NONE, new BitSet(), new BitSet(), Rows.Pace.STATIC, false, false);
     }
 
     @Override

@@ -38,7 +38,7 @@ final class Determinism {
         return assume(Reason.ONE_VALUE_PER_GROUP, input, terms, site);
     }
 
-    /** The assumption is about an origin where the terms are all its columns, and else about the model. */
+    /** The assumption is about an origin where the terms are all its columns and its rows cannot tie with their own copies. */
     private static Needs assume(Reason reason, Operator input, List<Term> terms, Site site) {
         Set<String> nodes = new HashSet<>();
         List<Identifier> columns = new ArrayList<>();
@@ -49,7 +49,7 @@ final class Determinism {
                 columns.add(origin.column());
             }
         }
-        Need need = nodes.size() == 1 && columns.size() == terms.size()
+        Need need = !(reason == Reason.NO_TIES && input.rows().multiplied()) && nodes.size() == 1 && columns.size() == terms.size()
                 ? Need.assume(reason, nodes.iterator().next(), columns, Doubt.SLIGHT)
                 : Need.assume(reason, site.nodeId(), List.of(), Doubt.SLIGHT);
         return need.at(site).alone();

@@ -13,6 +13,7 @@ import java.util.List;
  * @param uses the slots of the scanned columns that decide which rows there are
  * @param scans the numbers of the scans below it
  * @param grouped whether some rows stand for several of an input's
+ * @param multiplied whether one row of an input may stand behind several
  */
 public record Rows(
         List<Key> keys,
@@ -22,7 +23,7 @@ public record Rows(
         BitSet uses,
         BitSet scans,
         Pace pace,
-        boolean grouped) {
+        boolean grouped, boolean multiplied) {
 
     /** How the inputs behind a relation are loaded, slowest first. */
     public enum Pace {
@@ -38,25 +39,29 @@ public record Rows(
     }
 
     public Rows withKeys(List<Key> others) {
-        return new Rows(Key.best(others), stay, hazards, frozen, uses, scans, pace, grouped);
+        return new Rows(Key.best(others), stay, hazards, frozen, uses, scans, pace, grouped, multiplied);
     }
 
     Rows withStay(Needs needs) {
-        return new Rows(keys, needs, hazards, frozen, uses, scans, pace, grouped);
+        return new Rows(keys, needs, hazards, frozen, uses, scans, pace, grouped, multiplied);
     }
 
     Rows withFrozen(Needs needs) {
-        return new Rows(keys, stay, hazards, needs, uses, scans, pace, grouped);
+        return new Rows(keys, stay, hazards, needs, uses, scans, pace, grouped, multiplied);
+    }
+
+    Rows asMultiplied() {
+        return new Rows(keys, stay, hazards, frozen, uses, scans, pace, grouped, true);
     }
 
     Rows asGrouped() {
-        return new Rows(keys, stay, hazards, frozen, uses, scans, pace, true);
+        return new Rows(keys, stay, hazards, frozen, uses, scans, pace, true, multiplied);
     }
 
     /** These rows, where the value also decides which of them there are. */
     Rows decidedBy(Lineage value) {
         return new Rows(
-                keys, stay, hazards.and(value.hazards()), frozen, Bits.union(uses, value.uses()), scans, pace, grouped);
+                keys, stay, hazards.and(value.hazards()), frozen, Bits.union(uses, value.uses()), scans, pace, grouped, multiplied);
     }
 
     /** Rows made from these and the others, with no key as yet. */
@@ -69,6 +74,6 @@ public record Rows(
                 Bits.union(uses, others.uses),
                 Bits.union(scans, others.scans),
                 pace.or(others.pace),
-                grouped || others.grouped);
+                grouped || others.grouped, true);
     }
 }

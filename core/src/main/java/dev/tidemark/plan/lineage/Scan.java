@@ -40,7 +40,7 @@ public final class Scan extends Operator {
                 new BitSet(),
                 Bits.of(number),
                 parent.pace(),
-                parent.grouped());
+                parent.grouped(), parent.multiplied());
     }
 
     public String nodeId() {

@@ -34,7 +34,7 @@ public final class ColumnAdder {
     private final Edits file;
     private final Edits sql;
 
-    public ColumnAdder(Setting setting, BoundModel model, SourceMap map) {
+    private ColumnAdder(Setting setting, BoundModel model, SourceMap map) {
         this.setting = setting;
         this.model = model;
         this.map = map;
@@ -43,12 +43,18 @@ public final class ColumnAdder {
     }
 
     /**
-     * The model with the column that the conversion lacks. It is bound again, so that nothing rests on this edit being
-     * right.
-     *
-     * @throws Unplannable if it cannot be added
+     * The model with the column that the conversion lacks; empty if there is no plain way to add it. It is bound again,
+     * so that nothing rests on this edit being right.
      */
-    public Draft add(ModelReader reader, Conversion conversion) {
+    public static Optional<Draft> add(Setting setting, ModelReader reader, BoundModel model, SourceMap map, Conversion conversion) {
+        try {
+            return Optional.of(new ColumnAdder(setting, model, map).add(reader, conversion));
+        } catch (Unplannable e) {
+            return Optional.empty();
+        }
+    }
+
+    private Draft add(ModelReader reader, Conversion conversion) {
         Identifier name = conversion.missing().orElseThrow() == Conversion.Missing.KEY
                 ? addKey(conversion.replaceBy())
                 : addWatermark(conversion.slice().reach().driving().get(0));
@@ -189,38 +195,35 @@ public final class ColumnAdder {
         SourceMap.Place keyword =
                 map.before(from).filter(place -> place.renderings() == 1).orElseThrow(this::cannot);
         Optional<SourceMap.Place> end = map.after(last.end()).filter(place -> map.areInOneBranch(place, keyword));
-        sql.insert(last.end(), ", " + item);
         String text = map.file();
-        String between = model.sql().substring(last.end(), from).strip();
-        if (end.isEmpty()) {
-            // The last item is written by a loop or a branch, so the new one goes just before FROM.
-            file.insert(
-                    keyword.offset(),
-                    "    " + (between.startsWith(",") ? "" : ", ") + Jinja.verbatim(item) + "\n"
-                            + Edits.indentAt(text, keyword.offset()));
+        boolean trailingComma = model.sql().substring(last.end(), from).strip().startsWith(",");
+        if (end.isEmpty() || trailingComma) {
+            // A loop or a branch may write the last item, so the new one goes just before FROM.
+            insert(keyword.offset(), from, "    " + (trailingComma ? "" : ", ") + item + "\n" + Edits.indentAt(text, keyword.offset()));
             return;
         }
         int offset = end.get().offset();
         int start = map.near(last.start()).orElse(offset);
         String before = text.substring(text.lastIndexOf('\n', start) + 1, start).strip();
-        int endOfLine = Edits.endOfLine(text, offset);
-        String rest = text.substring(offset, endOfLine).strip();
-        if ((before.isEmpty() || before.equals(","))
-                && (rest.isEmpty() || (rest.startsWith("--") && !rest.contains("{")))
-                && !between.startsWith(",")) {
-            file.insert(offset, before.isEmpty() ? "," : "");
-            file.insert(
-                    endOfLine,
-                    "\n" + Edits.indentAt(text, start) + (before.isEmpty() ? "" : ", ") + Jinja.verbatim(item));
-        } else {
-            file.insert(offset, (before.isEmpty() ? ",\n" + Edits.indentAt(text, start) : ", ") + Jinja.verbatim(item));
+        String newLine = "\n" + Edits.indentAt(text, start) + (before.isEmpty() ? "" : ", ") + item;
+        if (!before.isEmpty() && !before.equals(",")) {
+            insert(offset, last.end(), ", " + item);
+            return;
         }
+        insert(offset, last.end(), before.isEmpty() ? "," : "");
+        boolean comment = Edits.isFollowedByComment(text, offset);
+        insert(comment ? Edits.endOfLine(text, offset) : offset, comment ? Edits.endOfLine(model.sql(), last.end()) : last.end(), newLine);
+    }
+
+    private void insert(int inFile, int inSql, String text) {
+        file.insert(inFile, Jinja.verbatim(text));
+        sql.insert(inSql, text);
     }
 
     private Unplannable cannot() {
         return new Unplannable(
                 Reason.CANNOT_EDIT,
                 model.node().uniqueId(),
-                "the conversion needs one more output column, and there is no plain way to add it");
+                "");
     }
 }

@@ -56,7 +56,7 @@ final class FilterWriter {
         String rest = text.substring(placement.end(), endOfLine).strip();
         boolean deeper = placement.kind() == Placement.Kind.MORE_WHERE || !startsALine(placement.anchor());
         String lines = lines(deeper ? indent + "    " : indent, block);
-        if (rest.isEmpty() || (rest.startsWith("--") && !rest.contains("{"))) {
+        if (rest.isEmpty() || Edits.isFollowedByComment(text, placement.end())) {
             edits.insert(endOfLine, lines);
         } else {
             edits.replace(placement.end(), text.indexOf(rest, placement.end()), lines + "\n" + indent);

@@ -1,5 +1,9 @@
 package dev.tidemark.plan.rewrite;
 
+import java.util.stream.Collectors;
+import java.util.regex.Pattern;
+import dev.tidemark.plan.file.Piece;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeConfig;
 import dev.tidemark.internal.Jinja;
@@ -38,6 +42,8 @@ import java.util.TreeMap;
 public final class Rewriter {
     /** Beyond this a rewrite is more than anyone would review. */
     static final int MAX_CUTOFFS = 150;
+
+    private static final List<String> LEFTOVERS = List.of("incremental_predicates", "predicates", "merge_update_columns", "merge_exclude_columns", "skip_matched_step", "skip_not_matched_step", "matched_condition", "not_matched_condition", "not_matched_by_source_action", "not_matched_by_source_condition");
 
     /**
      * A converted model.
@@ -111,6 +117,15 @@ public final class Rewriter {
                 String.join("\n", file.block(first.getKey().file(), first.getValue().forFile)));
     }
 
+    /**
+     * Checks that the file names each input that the conversion filters.
+     *
+     * @throws Unplannable if it does not
+     */
+    public static void checkInputsAreInTheFile(BoundModel model, SourceMap map, Conversion conversion) {
+        conversion.slice().reach().cuts().forEach(cut -> Placement.find(cut.scan(), Objects.requireNonNull(model.readings().get(cut.scan())), map));
+    }
+
     /** The model's own table in SQL. */
     public static String relation(Setting setting, DbtNode node) {
         return setting.dialect()
@@ -162,12 +177,13 @@ public final class Rewriter {
             settings.put("on_schema_change", "'append_new_columns'");
         }
         // A table ignores these. Once it is incremental, they would keep rows or columns from being replaced.
-        for (String leftover : List.of("incremental_predicates", "merge_update_columns", "merge_exclude_columns")) {
-            if ((leftover.equals("incremental_predicates")
-                            && !config.incrementalPredicates().isEmpty())
-                    || map.pieces().stream()
-                            .anyMatch(piece -> piece.isConfig() && piece.body().contains(leftover))) {
-                settings.put(leftover, "[]");
+        String written = map.pieces().stream().filter(Piece::isConfig).map(Piece::body).collect(Collectors.joining(" "));
+        for (String leftover : LEFTOVERS) {
+            boolean set = config.otherScalars().containsKey(leftover)
+                    || (leftover.endsWith("predicates") && !config.incrementalPredicates().isEmpty())
+                    || (written.contains(leftover) && Pattern.compile("\\b" + leftover + "['\"]?\\s*[=:]").matcher(written).find());
+            if (set) {
+                settings.put(leftover, leftover.endsWith("s") ? "[]" : "none");
             }
         }
         return settings;

@@ -21,6 +21,7 @@ public enum Reason {
     NO_TIES(Effect.ASSUMED),
     ONE_VALUE_PER_GROUP(Effect.ASSUMED),
     FUNCTION_IS_PURE(Effect.ASSUMED),
+    SAME_SQL_EVERY_RUN(Effect.ASSUMED),
 
     CLOCK(Effect.RULES_OUT),
     CHANCE(Effect.RULES_OUT),
@@ -77,7 +78,7 @@ public enum Reason {
     /** Whether it can change a query's result while every input stands still. */
     public boolean isUnsteady() {
         return switch (this) {
-            case CLOCK, CHANCE, SAMPLE, NO_TIES, ONE_VALUE_PER_GROUP, FUNCTION_IS_PURE -> true;
+            case CLOCK, CHANCE, SAMPLE, NO_TIES, ONE_VALUE_PER_GROUP, FUNCTION_IS_PURE, SAME_SQL_EVERY_RUN -> true;
             default -> false;
         };
     }

@@ -119,7 +119,7 @@ public final class Chooser {
         }
         if (slice.cutoff() < 0 && !mayAddColumns) {
             obstacles.add(Need.obstacle(Reason.NO_WATERMARK, modelId)
-                    .because("the result does not carry it, and no column can be added")
+                    .because("the result does not carry one, and there is no plain way to add it")
                     .alone());
             return;
         }

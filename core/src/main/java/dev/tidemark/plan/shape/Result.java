@@ -1,5 +1,8 @@
 package dev.tidemark.plan.shape;
 
+import dev.tidemark.watermark.ColumnRole;
+import java.util.regex.Pattern;
+
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.TypeFamily;
 import dev.tidemark.plan.bind.BoundModel;
@@ -20,6 +23,8 @@ import java.util.OptionalInt;
 
 /** A model's output, as far as choosing a conversion goes. */
 public final class Result {
+    private static final Pattern AUDIT = Pattern.compile("(?i)(^|_)(batch|run|job|invocation|built|build|created|inserted|generated|processed|transformed|refreshed|written|audit|dbt|by|user)(_|$)");
+
     private final BoundModel model;
     private final List<Field> fields;
     private final List<Key> keys;
@@ -37,12 +42,17 @@ public final class Result {
         used = (BitSet) model.root().rows().uses().clone();
         Needs all = model.root().rows().hazards();
         for (Field field : fields) {
-            if (!field.lineage().stamp()) {
+            if (!field.lineage().stamp() || !isNamedLikeAnAudit(field)) {
                 used.or(field.lineage().uses());
                 all = all.and(field.lineage().hazards());
             }
         }
         hazards = all;
+    }
+
+    /** A clock under a name such as {@code report_date} is data, which old rows would keep. */
+    private static boolean isNamedLikeAnAudit(Field field) {
+        return AUDIT.matcher(field.name().text()).find() || ColumnRole.of(field.name().text(), TypeFamily.TIMESTAMP, "").followsChanges();
     }
 
     public BoundModel model() {

@@ -1,5 +1,8 @@
 package dev.tidemark.plan.upstream;
 
+import java.util.stream.Collectors;
+import java.util.Optional;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
 import dev.tidemark.model.DmlStats;
@@ -26,20 +29,23 @@ final class Changes {
     private final DmlStats dml;
     private final boolean snapshot;
     private final boolean versioned;
-    private final boolean recomputed;
+    private final IncrementalParent built;
     private final Set<ColumnRole> roles;
 
-    /** {@code recomputed} says that the node is built by SQL in which one row's values can depend on other rows. */
-    Changes(DbtNode node, DmlStats dml, List<Identifier> columns, Set<ColumnRole> roles, boolean recomputed) {
-        nodeId = node.uniqueId();
+    /** A snapshot's columns can be renamed, and then any of its times may be the one that closes a version. */
+    private final Set<Identifier> mayClose;
+
+    Changes(IncrementalParent built, DmlStats dml, List<OriginSummary.Column> columns) {
+        nodeId = built.node().uniqueId();
+        this.built = built;
         this.dml = dml;
-        this.roles = roles;
-        this.recomputed = recomputed;
-        snapshot = node.type() == NodeType.SNAPSHOT;
-        versioned = snapshot
-                || (!dml.isInsertsOnly()
-                        && columns.stream().anyMatch(Changes::looksClosing)
-                        && columns.stream().anyMatch(Changes::looksOpening));
+        roles = columns.stream().map(OriginSummary.Column::role).collect(Collectors.toSet());
+        snapshot = built.node().type() == NodeType.SNAPSHOT;
+        List<Identifier> names = columns.stream().map(OriginSummary.Column::name).toList();
+        versioned = snapshot || (!dml.isInsertsOnly() && names.stream().anyMatch(Changes::looksClosing) && names.stream().anyMatch(Changes::looksOpening));
+        mayClose = snapshot && names.stream().noneMatch(name -> Setting.lowerCase(name).equals("dbt_valid_to"))
+                ? columns.stream().filter(column -> column.type().family().isTemporal() && !isRecentOnArrival(column.name(), column.role())).map(OriginSummary.Column::name).collect(Collectors.toSet())
+                : Set.of();
     }
 
     private static boolean looksClosing(Identifier column) {
@@ -52,7 +58,7 @@ final class Changes {
 
     /** Whether the column is one that changes in type 2 history when a newer version arrives. */
     boolean closes(Identifier column) {
-        return versioned && looksClosing(column) && SafetyRule.TYPE_2_HISTORY.applies();
+        return versioned && (looksClosing(column) || mayClose.contains(column)) && SafetyRule.TYPE_2_HISTORY.applies();
     }
 
     /** A new version of an old row has the old row's event times. */
@@ -63,9 +69,10 @@ final class Changes {
         return !versioned || role.followsChanges() || looksOpening(column);
     }
 
-    Needs stay() {
+    /** {@code removes} says why the node's own runs may remove rows, if they may. */
+    Needs stay(Optional<String> removes) {
         return dml.deletes() == 0
-                ? Need.assume(Reason.NO_DELETES, nodeId, List.of(), Doubt.NONE).alone()
+                ? Need.assume(Reason.NO_DELETES, nodeId, List.of(), removes.isPresent() ? Doubt.SLIGHT : Doubt.NONE).because(removes.orElse("")).alone()
                 : Need.assume(Reason.NO_DELETES_BETWEEN_REFRESHES, nodeId, List.of(), Doubt.MUCH)
                         .because(seen(dml.deletes(), "delete or replacement", "deletes or replacements"))
                         .alone();
@@ -93,12 +100,13 @@ final class Changes {
         if (snapshot || !role.followsChanges()) {
             return neverChange().under(SafetyRule.EVENT_TIMES);
         }
-        Need moves = Need.assume(
-                Reason.CHANGES_MOVE_WATERMARK, nodeId, List.of(watermark), recomputed ? Doubt.SOME : Doubt.NONE);
-        return (recomputed
-                        ? moves.because("Its SQL can recompute a row from other rows, which need not move that column.")
-                        : moves)
-                .alone();
+        String doubt = "";
+        if (!dml.isInsertsOnly() && !built.movesWithEveryChange(watermark)) {
+            doubt = "Its SQL does not show that.";
+        } else if (!dml.isInsertsOnly() && ColumnRole.mayMissChanges(watermark.text(), built.node().name())) {
+            doubt = "Its name leaves that in doubt.";
+        }
+        return Need.assume(Reason.CHANGES_MOVE_WATERMARK, nodeId, List.of(watermark), doubt.isEmpty() ? Doubt.NONE : Doubt.SOME).because(doubt).alone();
     }
 
     private Needs neverChange() {

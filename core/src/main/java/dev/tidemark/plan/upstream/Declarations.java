@@ -45,8 +45,7 @@ final class Declarations {
     static List<List<Identifier>> statedKeys(DbtNode node, TableProbe probe) {
         List<List<Identifier>> keys = new ArrayList<>(probe.uniqueKeys());
         keys.addAll(node.declaredKeys());
-        if (node.type() == NodeType.MODEL
-                && node.config().incrementalStrategy().orElse("merge").equals("merge")) {
+        if (node.isModel("incremental") && node.config().incrementalStrategy().orElse("merge").equals("merge")) {
             configuredKey(node).ifPresent(keys::add);
         }
         return keys;
@@ -104,7 +103,7 @@ final class Declarations {
                     lineage -> column.dataType().isPresent() ? lineage.withType(setting.type(column)) : lineage);
         }
         for (Key key : grouped ? List.<Key>of() : keys) {
-            if (isStated(key)) {
+            if (isStated(key) && isIdentity(key)) {
                 key.columns().stream().forEach(column -> change(fields.get(column).name(), Declarations::asKeyColumn));
             }
         }
@@ -115,6 +114,11 @@ final class Declarations {
             change(name, lineage -> nulls == 0 ? neverNull(name, lineage) : lineage.withNotNull(found.alone()));
         });
         return fields;
+    }
+
+    /** An incremental model's runs overwrite every column but those that they match rows by. */
+    private boolean isIdentity(Key key) {
+        return !node.isModel("incremental") || configuredKey(node).flatMap(this::positions).filter(matched -> !Bits.within(key.columns(), matched)).isEmpty();
     }
 
     private boolean isStated(Key key) {

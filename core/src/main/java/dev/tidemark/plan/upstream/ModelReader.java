@@ -1,41 +1,59 @@
 package dev.tidemark.plan.upstream;
 
-import dev.tidemark.dbt.DbtNode;
-import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.plan.bind.Binder;
 import dev.tidemark.plan.bind.BoundModel;
-import dev.tidemark.plan.bind.Parents;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.plan.safety.Doubt;
 import dev.tidemark.plan.file.Edits;
-import dev.tidemark.plan.file.Piece;
-import dev.tidemark.plan.file.SourceMap;
-import dev.tidemark.plan.safety.Reason;
-import dev.tidemark.plan.safety.Site;
-import dev.tidemark.plan.safety.Unplannable;
-import dev.tidemark.sql.parse.SqlParser;
-import dev.tidemark.sql.parse.SqlSyntaxException;
-import dev.tidemark.sql.tree.Query;
-import dev.tidemark.sql.tree.Span;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.bind.Parents;
 import java.util.regex.Pattern;
+import dev.tidemark.plan.file.Piece;
+import java.util.function.Predicate;
+import dev.tidemark.sql.tree.Query;
+import dev.tidemark.plan.safety.Reason;
+import java.util.Set;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.plan.file.SourceMap;
+import dev.tidemark.sql.tree.Span;
+import dev.tidemark.sql.parse.SqlParser;
+import dev.tidemark.sql.parse.SqlSyntaxException;
 import java.util.stream.Stream;
+import dev.tidemark.plan.safety.Unplannable;
 
 /** Parses and binds a model, after looking in its file for what the compiled SQL does not show. */
 public final class ModelReader {
-    private static final Pattern OF_THE_RUN =
-            Pattern.compile("\\b(invocation_id|run_started_at|modules\\.datetime|DBT_CLOUD_RUN_ID|thread_id)\\b");
-    private static final Pattern QUERIES = Pattern.compile(
-            "\\b(run_query|load_result|get_column_values|get_single_value|get_query_results_as_dict|get_relations_by_pattern)\\b");
-    private static final Pattern WRITES_ITSELF = Pattern.compile(
-            "(?is)\\b(update|delete\\s+from|(insert|merge)\\s+(into|overwrite)(\\s+table)?|truncate(\\s+table)?)\\s+\\{\\{-?\\s*this\\s*-?}}");
+    private static final Predicate<String> OF_THE_RUN = mentions("invocation_id|run_started_at|modules\\.datetime|DBT_CLOUD_RUN_ID|thread_id");
+    private static final Predicate<String> QUERIES = mentions("run_query|load_result|get_column_values|get_single_value|get_query_results_as_dict|get_relations_by_pattern");
+    private static final Predicate<String> ASKS_IF_INCREMENTAL = mentions("is_incremental|should_full_refresh|FULL_REFRESH");
+    private static final Pattern TIME_VARIABLE = Pattern.compile("(?i)var\\(\\s*['\"]((?:\\w*_)?(?:date|day|time|timestamp|month|year|week|period|ds|ts|now|today|run|cutoff|as_of)(?:_\\w*)?)['\"]");
+    private static final Predicate<String> OF_THE_TARGET = mentions("target|env_var|flags");
 
     private final Setting setting;
     private final Parents parents;
+    private final Macros macros;
+    private final Hooks hooks;
 
     ModelReader(Setting setting, Parents parents) {
         this.setting = setting;
         this.parents = parents;
+        macros = new Macros(setting.project());
+        hooks = new Hooks(setting, macros);
+    }
+
+    private static Predicate<String> mentions(String words) {
+        return Pattern.compile("\\b(?:" + words + ")\\b").asPredicate();
+    }
+
+    /** The tags that may do more than name a parent or set the config. */
+    private static List<Piece> activeTags(String file) {
+        return Piece.split(file).stream().filter(piece -> !piece.body().isEmpty() && !piece.isConfig() && !piece.namesAParent()).toList();
     }
 
     /** The model as it was compiled, with these columns wanted of it. */
@@ -43,9 +61,7 @@ public final class ModelReader {
         if (!model.language().equals("sql")) {
             throw new Unplannable(Reason.PYTHON_MODEL, model.uniqueId(), "");
         }
-        String sql = model.compiledCode()
-                .filter(code -> !code.isBlank())
-                .orElseThrow(() -> new Unplannable(Reason.NO_COMPILED_SQL, model.uniqueId(), ""));
+        String sql = model.compiledCode().filter(code -> !code.isBlank()).orElseThrow(() -> new Unplannable(Reason.NO_COMPILED_SQL, model.uniqueId(), ""));
         return read(model, model.rawCode().orElse(""), sql, wanted);
     }
 
@@ -55,71 +71,58 @@ public final class ModelReader {
      * @throws Unplannable if it is not understood
      */
     public BoundModel read(DbtNode model, String file, String sql, List<ColumnInfo> wanted) {
-        Query query;
-        try {
-            query = SqlParser.parse(sql, setting.dialect().syntax());
-        } catch (SqlSyntaxException e) {
-            int offset = Math.min(Math.max(e.offset(), 0), sql.length());
-            throw new Unplannable(
-                    e.pastLimit() ? Reason.PAST_LIMIT : Reason.SQL_NOT_UNDERSTOOD,
-                    new Site(model.uniqueId(), new Span(offset, Edits.endOfLine(sql, offset))),
-                    String.valueOf(e.getMessage()));
-        }
-        List<ColumnInfo> expected =
-                Stream.concat(model.columns().stream(), wanted.stream()).toList();
-        BoundModel bound =
-                Binder.bind(new Binder.Input(model, sql, query, List.of(), expected), setting.names(), parents);
-        if (!mentionsTheRun(model, file)) {
+        Query query = parse(model, sql);
+        List<Piece> tags = activeTags(file);
+        List<ColumnInfo> expected = wanted.isEmpty() ? model.columns() : Stream.concat(model.columns().stream(), wanted.stream()).toList();
+        Needs jinja = needsOf(model, tags);
+        BoundModel bound = Binder.bind(new Binder.Input(model, sql, query, List.of(), expected, jinja), setting.names(), parents);
+        List<Piece> ofTheRun = tags.stream().filter(tag -> macros.reaches(tag.body(), OF_THE_RUN)).toList();
+        if (ofTheRun.isEmpty()) {
             return bound;
         }
         SourceMap map = map(bound, file);
-        if (map.pieces().stream().noneMatch(piece -> isOfTheRun(model, piece))) {
-            return bound;
+        List<Span> stamps = map.renderedBy(ofTheRun::contains);
+        boolean traced = map.isAligned()
+                && ofTheRun.stream().noneMatch(tag -> tag.kind() == Piece.Kind.STATEMENT)
+                && bound.scans().stream().noneMatch(scan -> stamps.stream().anyMatch(scan.site().span()::contains));
+        Needs clock = traced ? Needs.NONE : Need.obstacle(Reason.CLOCK, model.uniqueId()).because("its Jinja reads the time or the id of the run").alone();
+        return Binder.bind(new Binder.Input(model, sql, query, stamps, expected, jinja.and(clock)), setting.names(), parents);
+    }
+
+    private Query parse(DbtNode model, String sql) {
+        try {
+            return SqlParser.parse(sql, setting.dialect().syntax());
+        } catch (SqlSyntaxException e) {
+            int offset = Math.min(Math.max(e.offset(), 0), sql.length());
+            throw new Unplannable(e.pastLimit() ? Reason.PAST_LIMIT : Reason.SQL_NOT_UNDERSTOOD, new Site(model.uniqueId(), new Span(offset, Edits.endOfLine(sql, offset))), String.valueOf(e.getMessage()));
         }
-        if (!map.isAligned()
-                || map.pieces().stream()
-                        .anyMatch(piece -> piece.kind() == Piece.Kind.STATEMENT && isOfTheRun(model, piece))) {
-            throw new Unplannable(Reason.CLOCK, model.uniqueId(), "its Jinja reads the time or the id of the run");
+    }
+
+    /** A scheduler may pass a new date on each run, and production may take another branch than was compiled. */
+    private static Needs needsOf(DbtNode model, List<Piece> tags) {
+        Needs needs = Needs.NONE;
+        for (Piece tag : tags) {
+            Matcher variable = TIME_VARIABLE.matcher(tag.body());
+            boolean branches = tag.kind() == Piece.Kind.STATEMENT && Set.of("if", "elif").contains(tag.word());
+            Need same = Need.assume(Reason.SAME_SQL_EVERY_RUN, model.uniqueId(), List.of(), Doubt.SLIGHT);
+            if (branches && OF_THE_TARGET.test(tag.body())) {
+                needs = needs.and(same.because("It branches on the target or the environment."));
+            } else if (!branches && variable.find()) {
+                needs = needs.and(same.because("It reads the variable " + variable.group(1) + ", which a scheduler may set anew for each run."));
+            }
         }
-        return Binder.bind(
-                new Binder.Input(model, sql, query, map.renderedBy(piece -> isOfTheRun(model, piece)), expected),
-                setting.names(),
-                parents);
-    }
-
-    private boolean mentionsTheRun(DbtNode model, String file) {
-        return macrosOfTheRun(model).findAny().isPresent()
-                || Stream.of("invocation_id", "run_started_at", "modules.datetime", "DBT_CLOUD_RUN_ID", "thread_id")
-                        .anyMatch(file::contains);
-    }
-
-    private boolean isOfTheRun(DbtNode model, Piece piece) {
-        return !piece.isConfig()
-                && (OF_THE_RUN.matcher(piece.body()).find()
-                        || macrosOfTheRun(model).anyMatch(name -> piece.body().contains(name)));
-    }
-
-    private Stream<String> macrosOfTheRun(DbtNode model) {
-        return macrosMatching(model, OF_THE_RUN);
-    }
-
-    /** The names of the macros that the model calls and whose text, where the project has it, matches. */
-    private Stream<String> macrosMatching(DbtNode model, Pattern pattern) {
-        return model.macros().stream()
-                .filter(id -> pattern.matcher(
-                                id + " " + setting.project().macros().getOrDefault(id, ""))
-                        .find())
-                .map(id -> id.substring(id.lastIndexOf('.') + 1));
+        return needs;
     }
 
     /** Which part of the file became which part of the model's SQL. */
     public SourceMap map(BoundModel model, String file) {
         Map<Span, String> names = new HashMap<>();
-        model.scans()
-                .forEach(scan -> names.put(
-                        scan.site().span(), setting.node(scan.nodeId()).name()));
-        return new SourceMap(
-                file, model.sql(), model.pasted(), names, setting.dialect().syntax());
+        model.scans().forEach(scan -> names.put(scan.site().span(), setting.node(scan.nodeId()).name()));
+        return new SourceMap(file, model.sql(), model.pasted(), names, setting.dialect().syntax());
+    }
+
+    boolean hasHookThatWrites(DbtNode model) {
+        return hooks.mayWrite(model);
     }
 
     /**
@@ -129,26 +132,32 @@ public final class ModelReader {
      */
     public void checkNothingHidden(BoundModel bound) {
         DbtNode model = bound.node();
-        if (model.config().hooks().stream()
-                .anyMatch(hook -> WRITES_ITSELF.matcher(hook).find())) {
+        if (hooks.mayWrite(model)) {
             throw new Unplannable(Reason.HOOK_CHANGES_ROWS, model.uniqueId(), "");
         }
-        String file = model.rawCode().orElse("");
-        List<String> querying = macrosMatching(model, QUERIES).toList();
-        if (!querying.isEmpty() || Stream.of("run_query", "load_result", "get_").anyMatch(file::contains)) {
-            for (Piece piece : Piece.split(file)) {
-                if (!piece.isConfig()
-                        && (QUERIES.matcher(piece.body()).find()
-                                || querying.stream().anyMatch(piece.body()::contains))) {
-                    throw new Unplannable(
-                            Reason.INPUT_IN_MACRO,
-                            model.uniqueId(),
-                            "its Jinja queries the warehouse, so its SQL can differ from run to run");
-                }
-            }
+        if (anyTagReaches(model, QUERIES)) {
+            throw new Unplannable(Reason.INPUT_IN_MACRO, model.uniqueId(), "its Jinja queries the warehouse, so its SQL can differ from run to run");
         }
         if (bound.scans().stream().anyMatch(scan -> scan.nodeId().equals(model.uniqueId()))) {
             throw new Unplannable(Reason.SQL_NOT_UNDERSTOOD, model.uniqueId(), "it reads its own table");
         }
+    }
+
+    /**
+     * Checks that making the model incremental changes nothing else about it.
+     *
+     * @throws Unplannable if it may
+     */
+    public void checkNothingDormant(DbtNode model) {
+        if (anyTagReaches(model, ASKS_IF_INCREMENTAL)) {
+            throw new Unplannable(Reason.CANNOT_EDIT, model.uniqueId(), "it, or a macro that it calls, already asks whether a run is incremental, and the compiled SQL does not show what it does then");
+        }
+        if (hooks.reshapes(model)) {
+            throw new Unplannable(Reason.CANNOT_EDIT, model.uniqueId(), "a hook alters the table in a way that may work only once");
+        }
+    }
+
+    private boolean anyTagReaches(DbtNode model, Predicate<String> test) {
+        return activeTags(model.rawCode().orElse("")).stream().anyMatch(tag -> macros.reaches(tag.body(), test));
     }
 }

@@ -33,7 +33,13 @@ public final class ModelSummary {
     public static Output output(Setting setting, BoundModel model) {
         Operator root = model.root();
         Declarations declarations = new Declarations(setting, model.node(), root.fields());
-        List<Key> keys = declarations.keys(derivedKeys(setting, model));
+        List<Key> known = derivedKeys(setting, model);
+        // Nothing tests the unique_key of a table, so it is believed only where the SQL cannot repeat a row.
+        Declarations.configuredKey(model.node())
+                .filter(any -> !root.rows().multiplied())
+                .flatMap(declarations::positions)
+                .ifPresent(columns -> known.add(declarations.assumed(Reason.KEY_UNIQUE, columns, Doubt.NONE)));
+        List<Key> keys = declarations.keys(known);
         return new Output(declarations.fields(keys, root.rows().grouped()), keys);
     }
 
@@ -109,8 +115,8 @@ public final class ModelSummary {
                 new BitSet(),
                 new BitSet(),
                 pace,
-                root.rows().grouped());
-        BitSet origins = new BitSet();
+                root.rows().grouped(), root.rows().multiplied());
+ BitSet origins = new BitSet();
         Needs blind = Needs.NONE;
         for (Scan scan : model.scans()) {
             origins = Bits.union(origins, scan.summary().origins());

@@ -48,21 +48,22 @@ final class OriginSummary {
             ColumnInfo.of("dbt_valid_to", "timestamp"));
     private static final Set<String> KEY_NAMES = Set.of("id", "uuid", "guid", "surrogate_key", "primary_key");
 
-    private record Column(Identifier name, DataType type, ColumnRole role) {}
+    record Column(Identifier name, DataType type, ColumnRole role) {}
 
     private final Setting setting;
     private final DbtNode node;
     private final String nodeId;
-    private final Optional<Operator> query;
+    private final IncrementalParent built;
+ private final Optional<Operator> query;
     private final List<Column> columns = new ArrayList<>();
     private final Changes changes;
 
-    /** {@code query} is an incremental model's SQL, where that is understood. */
-    OriginSummary(Setting setting, DbtNode node, Optional<Operator> query, List<ColumnInfo> unlisted) {
+    OriginSummary(Setting setting, IncrementalParent built, List<ColumnInfo> unlisted) {
         this.setting = setting;
-        this.node = node;
-        this.nodeId = node.uniqueId();
-        this.query = query;
+        this.built = built;
+        node = built.node();
+        nodeId = node.uniqueId();
+        query = built.query();
         Map<String, Column> byName = new LinkedHashMap<>();
         query.ifPresent(root -> root.fields().stream()
                 .filter(Field::isNamed)
@@ -92,26 +93,7 @@ final class OriginSummary {
             byName.put("*", new Column(Field.REST, DataType.UNKNOWN, ColumnRole.NONE));
         }
         columns.addAll(byName.values());
-        boolean recomputed = node.type() == NodeType.MODEL
-                && query.filter(OriginSummary::isRowByRow).isEmpty();
-        changes = new Changes(
-                node,
-                setting.evidence().changesTo(nodeId),
-                columns.stream().map(Column::name).toList(),
-                columns.stream().map(Column::role).collect(Collectors.toSet()),
-                recomputed);
-    }
-
-    /** Whether each row's values come from one row of one input. */
-    private static boolean isRowByRow(Operator root) {
-        return !root.rows().grouped()
-                && root.rows().scans().cardinality() == 1
-                && root.fields().stream()
-                        .map(Field::lineage)
-                        .noneMatch(lineage -> !lineage.stamp()
-                                && lineage.fixed().stream()
-                                        .anyMatch(need -> need.site() != null
-                                                && need.reason().blocks()));
+        changes = new Changes(built, setting.evidence().changesTo(nodeId), columns);
     }
 
     private void add(Map<String, Column> byName, Identifier written, DataType type) {
@@ -157,13 +139,12 @@ final class OriginSummary {
         Rows.Pace pace = seed ? Rows.Pace.STATIC : timed || !blind.isEmpty() ? Rows.Pace.TIMED : Rows.Pace.UNTIMED;
         Rows rows = new Rows(
                 keys,
-                unfollowed.isEmpty() ? changes.stay() : unfollowed,
+                unfollowed.isEmpty() ? changes.stay(built.removesRows(keys, Declarations.configuredKey(node).flatMap(declarations::positions))) : unfollowed,
                 Needs.NONE,
                 frozen.under(SafetyRule.LOOKUPS),
                 new BitSet(),
                 new BitSet(),
-                pace,
-                false);
+                pace, false, false);
         boolean open = columns.get(columns.size() - 1).name.equals(Field.REST);
         Needs hidden = blind.isEmpty() && open && !seed
                 ? Need.obstacle(Reason.NO_COLUMNS, nodeId)
@@ -265,12 +246,8 @@ final class OriginSummary {
         boolean milestone = column.role == ColumnRole.MILESTONE;
         Need notNull = Need.assume(Reason.WATERMARK_NOT_NULL, nodeId, name, milestone ? Doubt.MUCH : Doubt.NONE)
                 .because(milestone ? "Its name suggests that it is filled in later." : "");
-        Needs arrivals = Need.assume(
-                        column.role == ColumnRole.SEQUENCE ? Reason.ARRIVES_IN_ORDER : Reason.ARRIVES_IN_TIME,
-                        nodeId,
-                        name,
-                        Doubt.NONE)
-                .alone()
+        Need inTime = column.role == ColumnRole.SEQUENCE ? Need.assume(Reason.ARRIVES_IN_ORDER, nodeId, name, Doubt.SLIGHT) : Need.assume(Reason.ARRIVES_IN_TIME, nodeId, name, Doubt.NONE);
+        Needs arrivals = inTime.alone()
                 .and(notNull)
                 .and(setting.doubtsAbout(nodeId, column.name));
         Needs found = changes.foundBy(column.name, column.role);

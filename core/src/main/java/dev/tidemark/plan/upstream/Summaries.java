@@ -154,7 +154,7 @@ public final class Summaries implements Parents {
             throw new CancelledException();
         }
         if (node.type() != NodeType.MODEL) {
-            return new OriginSummary(setting, node, Optional.empty(), wanted).summarise(originsWith(node), Needs.NONE);
+            return new OriginSummary(setting, IncrementalParent.none(node), wanted).summarise(originsWith(node), Needs.NONE);
         }
         boolean rebuilt = REBUILT.contains(node.materialized());
         Optional<Operator> query = Optional.empty();
@@ -176,7 +176,7 @@ public final class Summaries implements Parents {
                     .because("its materialization, " + node.materialized() + ", is not one of dbt's")
                     .alone();
         }
-        return new OriginSummary(setting, node, query, wanted).summarise(originsWith(node), blind);
+        return new OriginSummary(setting, new IncrementalParent(node, query, reader.hasHookThatWrites(node)), wanted).summarise(originsWith(node), blind);
     }
 
     private BoundModel bindAgain(DbtNode model, List<ColumnInfo> wanted) {
@@ -240,7 +240,7 @@ public final class Summaries implements Parents {
                     .from(model)
                     .columnOrigin(ColumnOrigin.MANIFEST)
                     .build();
-            return new OriginSummary(setting, unlistedSelf, Optional.empty(), unlisted)
+            return new OriginSummary(setting, IncrementalParent.none(unlistedSelf), unlisted)
                     .summarise(new BitSet(), Needs.NONE);
         }
         if (unlisted.isEmpty()) {
