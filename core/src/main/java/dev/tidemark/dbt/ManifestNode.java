@@ -101,6 +101,9 @@ final class ManifestNode {
         for (Map.Entry<String, JsonNode> setting : config.properties()) {
             if (!NAMED_CONFIG.contains(setting.getKey())) {
                 Json.text(setting.getValue()).ifPresent(value -> read.putOtherScalars(setting.getKey(), value));
+                if (setting.getValue().valueStream().anyMatch(JsonNode::isTextual)) {
+                    read.addOtherCollections(setting.getKey());
+                }
             }
         }
         return read.build();

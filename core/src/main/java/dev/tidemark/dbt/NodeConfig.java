@@ -3,6 +3,7 @@ package dev.tidemark.dbt;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.immutables.value.Value;
 
 /** The parts of a node's resolved config that bear on incremental builds. */
@@ -31,6 +32,9 @@ public interface NodeConfig {
 
     /** Every other entry whose value is a string, a number or a boolean, such as {@code batch_size}. */
     Map<String, String> otherScalars();
+
+    /** The names of the other entries whose value is a list or a mapping that holds some text. */
+    Set<String> otherCollections();
 
     /** Starts an empty builder. */
     static Builder builder() {

@@ -1,13 +1,12 @@
 package dev.tidemark.plan;
 
-import dev.tidemark.plan.lineage.Bucket;
-import dev.tidemark.plan.lineage.Summary;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Relation;
+import dev.tidemark.plan.lineage.Bucket;
 import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.lineage.Summary;
 import dev.tidemark.plan.safety.Doubt;
 import dev.tidemark.plan.safety.Need;
 import dev.tidemark.plan.safety.Needs;
@@ -83,10 +82,12 @@ final class Assumptions {
         String days = Wording.days(lateDays);
         String text = switch (need.reason()) {
             case ARRIVES_IN_TIME ->
-                "Rows of " + node + " reach this model within " + days + " of " + period(need) + "their " + names + ". A later one is missed until a full refresh.";
+                "Rows of " + node + " reach this model within " + days + " of " + period(need) + "their " + names
+                        + ". A later one is missed until a full refresh.";
             case ARRIVES_IN_ORDER ->
                 "Each new row of " + node + " has a higher " + names
-                        + " than any before it. One that arrives out of order, as with parallel loads or an unordered sequence, is missed.";
+                        + " than any before it. One that arrives out of order, as with parallel loads or an unordered"
+                        + " sequence, is missed.";
             case CHANGES_MOVE_WATERMARK ->
                 "Every change to a row of " + node + " moves its " + names + ". Any other change is missed.";
             case WATERMARK_NOT_NULL ->
@@ -137,7 +138,8 @@ final class Assumptions {
                                         + columns.get(columns.size() - 1) + " too")
                         + ". Otherwise a rebuild may take another.";
             case SAME_SQL_EVERY_RUN -> node + " compiles to the same SQL on every run as in this manifest.";
- default -> need.detail() + ", which " + node
+            default ->
+                need.detail() + ", which " + node
                         + " calls, is not a known function. It is taken to give the same result for the same arguments"
                         + " on every run, and to read no other rows.";
         };
@@ -147,7 +149,10 @@ final class Assumptions {
     /** A watermark that stands for a day or a month is late only from the end of it. */
     private String period(Need need) {
         Summary origin = summaries.summary(setting.node(need.nodeId()));
-        boolean bucketed = origin.watermarks().stream().anyMatch(mark -> mark.bucket() != Bucket.NONE && need.columns().contains(origin.fields().get(mark.column()).name()));
+        boolean bucketed = origin.watermarks().stream()
+                .anyMatch(mark -> mark.bucket() != Bucket.NONE
+                        && need.columns()
+                                .contains(origin.fields().get(mark.column()).name()));
         return bucketed ? "the end of " : "";
     }
 

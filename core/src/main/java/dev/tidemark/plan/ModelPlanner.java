@@ -1,17 +1,15 @@
 package dev.tidemark.plan;
 
-import dev.tidemark.plan.bind.BoundModel;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.Layout;
 import dev.tidemark.model.Strategy;
+import dev.tidemark.plan.bind.BoundModel;
 import dev.tidemark.plan.file.Edits;
 import dev.tidemark.plan.file.UnifiedDiff;
 import dev.tidemark.plan.rewrite.ColumnAdder;
 import dev.tidemark.plan.rewrite.CompareQuery;
 import dev.tidemark.plan.rewrite.Draft;
 import dev.tidemark.plan.rewrite.Rewriter;
-import dev.tidemark.plan.safety.Reason;
 import dev.tidemark.plan.safety.Unplannable;
 import dev.tidemark.plan.shape.Chooser;
 import dev.tidemark.plan.shape.Conversion;
@@ -96,9 +94,14 @@ final class ModelPlanner {
                             .toList());
         }
         Optional<Draft> wider = ColumnAdder.add(setting, summaries.reader(), draft.model(), places.map(), best);
-        Optional<Chooser.Choice> widened = wider.map(each -> asItIs(each.model())).filter(each -> !each.conversions().isEmpty());
+        Optional<Chooser.Choice> widened = wider.map(each -> asItIs(each.model()))
+                .filter(each -> !each.conversions().isEmpty());
         if (widened.isPresent()) {
-            return firstThatFits(wider.orElseThrow(), places(wider.get()), widened.get().result(), widened.get().conversions());
+            return firstThatFits(
+                    wider.orElseThrow(),
+                    places(wider.get()),
+                    widened.get().result(),
+                    widened.get().conversions());
         }
         Chooser.Choice plain = asItIs(draft.model());
         if (plain.conversions().isEmpty()) {
@@ -137,6 +140,7 @@ final class ModelPlanner {
                 .filterTemplate(rewritten.filter())
                 .incrementalSql(rewritten.incrementalSql())
                 .addedColumns(draft.added())
+                .overriddenConfig(Rewriter.overridden(model.config(), places.map()))
                 .build();
         ConversionPlan.Builder plan = ConversionPlan.builder()
                 .verdict(conversion.needs().isBase() && draft.added().isEmpty() ? Verdict.SAFE : Verdict.CONDITIONAL)

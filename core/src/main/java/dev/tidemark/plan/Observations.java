@@ -1,14 +1,11 @@
 package dev.tidemark.plan;
 
-import java.util.EnumMap;
-import dev.tidemark.plan.lineage.Field;
-import java.util.Map;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.plan.file.Piece;
 import dev.tidemark.plan.lineage.Bucket;
+import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.safety.Need;
 import dev.tidemark.plan.safety.Reason;
 import dev.tidemark.plan.safety.Site;
@@ -19,8 +16,10 @@ import dev.tidemark.plan.shape.Result;
 import dev.tidemark.plan.shape.Shape;
 import dev.tidemark.plan.shape.Slice;
 import dev.tidemark.plan.upstream.Setting;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +87,9 @@ final class Observations {
             add(
                     "BY_ENTITY",
                     "Rows affect each other only within one " + part + ". Each run finds those that changed in "
-                            + inputs + ", recomputes them whole, " + replaced + " That saves little if most of them change between runs.", site);
+                            + inputs + ", recomputes them whole, " + replaced
+                            + " That saves little if most of them change between runs.",
+                    site);
         } else if (slice.reach().triggers().isEmpty()) {
             add(
                     "ROW_BY_ROW",
@@ -108,8 +109,13 @@ final class Observations {
         Field filter = result.fields().get(conversion.slice().cutoff());
         Bucket bucket = Objects.requireNonNull(filter.lineage().moment()).bucket();
         if (bucket.compareTo(Bucket.MONTH) >= 0) {
-            add("COARSE_CUTOFF", filter.name() + " tells only which " + bucket.unit() + " the table has reached, so each run reads that " + bucket.unit()
-                    + (conversion.slice().shape() == Shape.ENTITIES ? "." : " and the one before it.") + " The saving needs a much longer history than that.", null);
+            add(
+                    "COARSE_CUTOFF",
+                    filter.name() + " tells only which " + bucket.unit()
+                            + " the table has reached, so each run reads that " + bucket.unit()
+                            + (conversion.slice().shape() == Shape.ENTITIES ? "." : " and the one before it.")
+                            + " The saving needs a much longer history than that.",
+                    null);
         }
     }
 
@@ -189,6 +195,16 @@ final class Observations {
     }
 
     private void columns(Rewrite rewrite) {
+        if (!rewrite.overriddenConfig().isEmpty()) {
+            add(
+                    "CONFIG_OVERRIDDEN",
+                    "The rewrite switches off "
+                            + Wording.list(
+                                    List.copyOf(rewrite.overriddenConfig().keySet()))
+                            + ". A table ignores that config, but an incremental run would then leave old values in"
+                            + " place.",
+                    null);
+        }
         if (!rewrite.auditColumns().isEmpty()) {
             add(
                     "AUDIT_COLUMN",

@@ -3,14 +3,19 @@ package dev.tidemark.plan;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.plan.file.Edits;
 import dev.tidemark.plan.file.SourceMap;
+import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.lineage.Watermark;
 import dev.tidemark.plan.rewrite.Draft;
+import dev.tidemark.plan.safety.Needs;
 import dev.tidemark.plan.safety.Site;
 import dev.tidemark.plan.upstream.Setting;
 import dev.tidemark.plan.upstream.Summaries;
 import dev.tidemark.sql.tree.Span;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes findings that point at a line of one model's file. */
@@ -67,10 +72,22 @@ final class Places {
     private Optional<Integer> scanOf(String nodeId) {
         return Optional.ofNullable(draft).stream()
                 .flatMap(own -> own.model().scans().stream())
-                .filter(scan -> scan.nodeId().equals(nodeId)
-                        || (draft != null && draft.model().scans().size() == 1))
+                .filter(scan -> scan.nodeId().equals(nodeId) || leadsTo(scan, nodeId))
                 .map(scan -> scan.site().span().start())
                 .findFirst();
+    }
+
+    private static boolean leadsTo(Scan scan, String nodeId) {
+        return Stream.of(
+                        Stream.of(
+                                scan.rows().hazards(),
+                                scan.rows().stay(),
+                                scan.summary().blind()),
+                        scan.fields().stream().map(field -> field.lineage().fixed()),
+                        scan.watermarks().stream().map(Watermark::arrivals))
+                .flatMap(Function.identity())
+                .flatMap(Needs::stream)
+                .anyMatch(need -> need.nodeId().equals(nodeId));
     }
 
     private static String excerpt(String sql, Span span) {

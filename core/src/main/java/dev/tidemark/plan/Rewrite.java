@@ -7,6 +7,7 @@ import dev.tidemark.model.Strategy;
 import dev.tidemark.model.UniqueKey;
 import dev.tidemark.strategy.Recommendation;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
@@ -51,6 +52,15 @@ public interface Rewrite {
 
     /** Output columns that the conversion adds after or among the model's own. */
     List<Identifier> addedColumns();
+
+    /** Further config entries that the conversion sets, as Jinja, to switch off what a table ignored. */
+    Map<String, String> overriddenConfig();
+
+    /** Whether each day of one input can be built alone, as the microbatch strategy needs. False by default. */
+    @Value.Default
+    default boolean suitsMicrobatch() {
+        return false;
+    }
 
     /** The recommendation with this conversion's strategy, key, filter column and late days. */
     default Recommendation applyTo(Recommendation first) {

@@ -8,6 +8,7 @@ import dev.tidemark.model.KeyEvidence;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.model.TypeFamily;
 import dev.tidemark.model.UniqueKey;
+import dev.tidemark.plan.lineage.Bucket;
 import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.lineage.Key;
 import dev.tidemark.plan.lineage.Watermark;
@@ -17,6 +18,8 @@ import dev.tidemark.plan.safety.Reason;
 import dev.tidemark.plan.shape.Conversion;
 import dev.tidemark.plan.shape.Cut;
 import dev.tidemark.plan.shape.Result;
+import dev.tidemark.plan.shape.Shape;
+import dev.tidemark.plan.shape.Slice;
 import dev.tidemark.plan.upstream.Setting;
 import dev.tidemark.strategy.Strategies;
 import dev.tidemark.watermark.ColumnRole;
@@ -90,10 +93,20 @@ final class RewriteFacts {
                         .orElseGet(() -> column(filter)))
                 .fullSql(result.model().sql())
                 .drivingInputs(inputs.values())
+                .suitsMicrobatch(suitsMicrobatch())
                 .auditColumns(result.fields().stream()
                         .filter(field -> field.lineage().stamp())
                         .map(Field::name)
                         .toList());
+    }
+
+    private boolean suitsMicrobatch() {
+        Slice slice = conversion.slice();
+        return slice.reach().driving().size() == 1
+                && !slice.reach().repeats()
+                && (slice.shape() == Shape.ROWS
+                        || (slice.shape() == Shape.RANGE
+                                && slice.reach().bucket().compareTo(Bucket.DAY) <= 0));
     }
 
     private KeyEvidence evidence(Key key, List<Identifier> columns) {

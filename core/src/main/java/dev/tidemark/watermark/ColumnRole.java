@@ -1,7 +1,5 @@
 package dev.tidemark.watermark;
 
-import java.util.stream.Stream;
-
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.TypeFamily;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a column's name and type say about how its value moves, from the best watermark to none. */
 public enum ColumnRole {
@@ -41,8 +40,12 @@ public enum ColumnRole {
                     + " ended finished archived first hire hired");
     private static final Set<String> SEQUENCES = words("seq sequence seqno lsn offset serial");
     private static final Set<String> SEQUENCE_OWNERS = words("row batch load event log record");
-    private static final Set<String> OF_ANY_ROW = words("at on dt ts date time timestamp datetime utc last latest max row record source src system sys meta metadata dbt dw dwh cdc db fivetran airbyte sdc stitch hevo dlt lastmodifieddate lastmodified systemmodstamp modstamp");
-    private static final Set<String> BEGINNINGS = words("created create creation createddate inserted occurred event ordered order placed");
+    private static final Set<String> OF_ANY_ROW =
+            words("at on dt ts date time timestamp datetime utc last latest max row record source src system sys meta"
+                    + " metadata dbt dw dwh cdc db fivetran airbyte sdc stitch hevo dlt lastmodifieddate lastmodified"
+                    + " systemmodstamp modstamp");
+    private static final Set<String> BEGINNINGS =
+            words("created create creation createddate inserted occurred event ordered order placed");
     private static final Set<String> TIMESTAMP_ENDINGS = words("at ts timestamp datetime synced");
 
     /** Whether a change to a row moves this column. */
@@ -86,7 +89,9 @@ public enum ColumnRole {
             return hasAny(words, BEGINNINGS);
         }
         List<String> table = split(tableName);
-        return words.stream().anyMatch(word -> Stream.of(OF_ANY_ROW, LOADED, CHANGED, table).noneMatch(known -> known.contains(word)) && !table.contains(word + "s"));
+        return words.stream()
+                .anyMatch(word -> Stream.of(OF_ANY_ROW, LOADED, CHANGED, table).noneMatch(known -> known.contains(word))
+                        && !table.contains(word + "s"));
     }
 
     /** The family of the column's type or, when it has none, the date or timestamp that its name suggests. */

@@ -1,44 +1,43 @@
 package dev.tidemark.cli.plan;
 
-import dev.tidemark.plan.ConversionPlan;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tidemark.plan.ModelFiles;
-import java.util.Optional;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tidemark.plan.PlanOptions;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.opentest4j.TestAbortedException;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.tidemark.cli.plan.PostOffice.PARCELS;
 import static dev.tidemark.cli.plan.PostOffice.SCANS;
 import static dev.tidemark.cli.plan.PostOffice.SENDERS;
-import static dev.tidemark.cli.plan.PostOffice.config;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.ModelFiles;
+import dev.tidemark.plan.PlanOptions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.opentest4j.TestAbortedException;
 
 /** The rewrite edits a file as its author would, and the patch applies to it. */
 class EditingTest {
     private static final String FILTER = """
-            {% if is_incremental() %}
-            where updated_at >= (
-                select coalesce(dateadd(day, -1, max(t.updated_at)), cast('0001-01-01' as timestamp))
-                from {{ this }} as t
-                where t.updated_at <= current_timestamp
-            )
-            {% endif %}
-            """;
+        {% if is_incremental() %}
+        where updated_at >= (
+            select coalesce(dateadd(day, -1, max(t.updated_at)), cast('0001-01-01' as timestamp))
+            from {{ this }} as t
+            where t.updated_at <= current_timestamp
+        )
+        {% endif %}
+        """;
     private static final String PLAIN = "select id, updated_at\nfrom " + PARCELS;
 
     private final PostOffice project = new PostOffice("snowflake");
 
     private String rewritten(String file) {
         ConversionPlan plan = project.plan(file);
- return plan.rewrittenSql().orElseThrow(() -> new AssertionError(plan));
+        return plan.rewrittenSql().orElseThrow(() -> new AssertionError(plan));
     }
 
     /** For a file whose Jinja the fixture cannot compile: {@code like} is a plain one that compiles to the same. */
@@ -49,49 +48,57 @@ class EditingTest {
     @Test
     void extendsTheConfigAndFiltersTheImportCte() {
         String file = """
-                {{
-                  config(
-                    materialized = "table",
-                    tags = ["daily"],
-                  )
-                }}
+            {{
+              config(
+                materialized = "table",
+                tags = ["daily"],
+              )
+            }}
 
-                {# Owned by the depot team. #}
-                with parcels as (
-                    select * from {{ source('raw', 'parcels') }} -- all of them
-                ),
+            {# Owned by the depot team. #}
+            with parcels as (
+                select * from {{ source('raw', 'parcels') }} -- all of them
+            ),
 
-                final as (select id, updated_at from parcels)
+            final as (select id, updated_at from parcels)
 
-                select * from final
-                """;
+            select * from final
+            """;
 
-        assertThat(rewritten(file)).isEqualTo(file
-                .replace("\"table\",\n", "\"incremental\",\n    incremental_strategy = \"merge\",\n    unique_key = \"id\",\n    on_schema_change = \"append_new_columns\",\n")
-                .replace("-- all of them\n", "-- all of them\n" + FILTER.indent(4)));
+        assertThat(rewritten(file))
+                .isEqualTo(file.replace("\"table\",\n", """
+                "incremental",
+                    incremental_strategy = "merge",
+                    unique_key = "id",
+                    on_schema_change = "append_new_columns",
+                """)
+                        .replace("-- all of them\n", "-- all of them\n" + FILTER.indent(4)));
     }
 
     @Test
     void addsAConfigWhereThereIsNone() {
         assertThat(rewritten(PLAIN)).isEqualTo("""
-                {{ config(
-                    materialized='incremental',
-                    incremental_strategy='merge',
-                    unique_key='id',
-                    on_schema_change='append_new_columns'
-                ) }}
+            {{ config(
+                materialized='incremental',
+                incremental_strategy='merge',
+                unique_key='id',
+                on_schema_change='append_new_columns'
+            ) }}
 
-                """ + PLAIN + "\n" + FILTER);
+            """ + PLAIN + "\n" + FILTER);
     }
 
     @Test
     void overridesAConfigThatIsGivenAsADictionary() {
-        assertThat(rewritten("{{ config({'materialized': 'table'}) }}\n" + PLAIN)).startsWith("{{ config({'materialized': 'table'}) }}").containsSubsequence(FILTER, "materialized='incremental'");
+        assertThat(rewritten("{{ config({'materialized': 'table'}) }}\n" + PLAIN))
+                .startsWith("{{ config({'materialized': 'table'}) }}")
+                .containsSubsequence(FILTER, "materialized='incremental'");
     }
 
     @Test
     void replacesAKeyThatTheConfigHasAlready() {
-        assertThat(rewritten("{{ config(unique_key='van', post_hook=\"grant select on {{ this }} to role x\") }}\n" + PLAIN))
+        assertThat(rewritten(
+                        "{{ config(unique_key='van', post_hook=\"grant select on {{ this }} to role x\") }}\n" + PLAIN))
                 .containsOnlyOnce("unique_key='id'")
                 .doesNotContain("'van'")
                 .contains("post_hook=\"grant select on {{ this }} to role x\"");
@@ -104,66 +111,105 @@ class EditingTest {
 
     @Test
     void leavesMacrosAndLoopsAlone() {
-        String list = "select id, {{ cents('kg') }} as c,\n{% for n in [1, 2] %} kg * {{ n }} as kg_{{ n }},{% endfor %}\nupdated_at\nfrom {{ var('parcels') }}\n";
+        String list = """
+                select id, {{ cents('kg') }} as c,
+                {% for n in [1, 2] %} kg * {{ n }} as kg_{{ n }},{% endfor %}
+                updated_at
+                from {{ var('parcels') }}
+                """;
 
-        assertThat(plan(list, "select id, (kg * 100) as c, kg * 1 as kg_1, kg * 2 as kg_2, updated_at from " + PARCELS).rewrittenSql().orElseThrow()).endsWith(list + FILTER);
+        assertThat(plan(list, "select id, (kg * 100) as c, kg * 1 as kg_1, kg * 2 as kg_2, updated_at from " + PARCELS)
+                        .rewrittenSql()
+                        .orElseThrow())
+                .endsWith(list + FILTER);
     }
 
     @Test
     void putsTheFilterBeforeAGroupByThatAMacroWrites() {
         String head = "select id, max(updated_at) as updated_at\nfrom " + PARCELS + "\n";
 
-        assertThat(plan(head + "{{ dbt_utils.group_by(1) }}", head + "group by 1").rewrittenSql().orElseThrow()).endsWith("{% endif %}\n{{ dbt_utils.group_by(1) }}\n");
+        assertThat(plan(head + "{{ dbt_utils.group_by(1) }}", head + "group by 1")
+                        .rewrittenSql()
+                        .orElseThrow())
+                .endsWith("{% endif %}\n{{ dbt_utils.group_by(1) }}\n");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"{% if target.name == 'dev' %} where kg > 1 {% endif %}", "{{ limit_in_dev() }}"})
     void usesASubqueryWhereOtherSettingsCouldAddAWhere(String tail) {
-        assertThat(plan(PLAIN + "\n" + tail, PLAIN).rewrittenSql().orElseThrow()).endsWith("from (\n    select * from " + PARCELS + "\n" + FILTER.indent(4) + ") as parcels\n" + tail + "\n");
+        assertThat(plan(PLAIN + "\n" + tail, PLAIN).rewrittenSql().orElseThrow())
+                .endsWith("from (\n    select * from " + PARCELS + "\n" + FILTER.indent(4) + ") as parcels\n" + tail
+                        + "\n");
     }
 
     @Test
     void bracketsAConditionThatATagWrites() {
-        assertThat(plan(PLAIN + " where {{ var('scope') }}", PLAIN + " where id > 0").rewrittenSql().orElseThrow()).contains("where ({{ var('scope') }})");
+        assertThat(plan(PLAIN + " where {{ var('scope') }}", PLAIN + " where id > 0")
+                        .rewrittenSql()
+                        .orElseThrow())
+                .contains("where ({{ var('scope') }})");
     }
 
     @Test
     void editsALoopOnceForAllItsInputs() {
-        String file = "{% for t in ['parcels', 'senders'] %}\nselect '{{ t }}' as kind, id, updated_at\nfrom {{ source('raw', t) }}\n{% if not loop.last %}union all{% endif %}\n{% endfor %}";
-        String like = "select 'parcels' as kind, id, updated_at from " + PARCELS + " union all select 'senders' as kind, id, updated_at from " + SENDERS;
+        String file = """
+                {% for t in ['parcels', 'senders'] %}
+                select '{{ t }}' as kind, id, updated_at
+                from {{ source('raw', t) }}
+                {% if not loop.last %}union all{% endif %}
+                {% endfor %}""";
+        String like = "select 'parcels' as kind, id, updated_at from " + PARCELS
+                + " union all select 'senders' as kind, id, updated_at from " + SENDERS;
 
         ConversionPlan plan = plan(file, like);
 
-        assertThat(plan.rewrittenSql().orElseThrow(() -> new AssertionError(plan))).containsOnlyOnce("is_incremental()");
-        assertThat(plan.rewrite().orElseThrow().incrementalSql().split("analytics.m", -1)).hasSize(3);
+        assertThat(plan.rewrittenSql().orElseThrow(() -> new AssertionError(plan)))
+                .containsOnlyOnce("is_incremental()");
+        assertThat(plan.rewrite().orElseThrow().incrementalSql().split("analytics.m", -1))
+                .hasSize(3);
     }
 
     @Test
     void editsAModelIntoWhichDbtPastedAnEphemeralParent() {
-        project.model("e", "ephemeral", "select * from " + PARCELS).table("with p as (\n    select * from {{ ref('e') }}\n)\nselect id, updated_at from p");
-        project.change("m", node -> node.compiledCode("with __dbt__cte__e as (\nselect * from raw.parcels\n), p as (\n select * from __dbt__cte__e\n)\nselect id, updated_at from p"));
+        project.model("e", "ephemeral", "select * from " + PARCELS)
+                .table("with p as (\n    select * from {{ ref('e') }}\n)\nselect id, updated_at from p");
+        project.change("m", node -> node.compiledCode("""
+                with __dbt__cte__e as (
+                select * from raw.parcels
+                ), p as (
+                 select * from __dbt__cte__e
+                )
+                select id, updated_at from p"""));
 
-        assertThat(project.plan().rewrittenSql().orElseThrow()).contains("    select * from {{ ref('e') }}\n" + FILTER.indent(4) + ")");
+        assertThat(project.plan().rewrittenSql().orElseThrow())
+                .contains("    select * from {{ ref('e') }}\n" + FILTER.indent(4) + ")");
     }
 
     @Test
     void listsTheChangedEntitiesOnceForSeveralInputs() {
         String file = rewritten("""
-                with p as (
-                    select * from %s
-                ),
-                s as (
-                    select parcel_id, count(*) as n from %s
-                    group by 1
-                )
-                select p.id, s.n, p.updated_at from p left join s on s.parcel_id = p.id""".formatted(PARCELS, SCANS));
+            with p as (
+                select * from %s
+            ),
+            s as (
+                select parcel_id, count(*) as n from %s
+                group by 1
+            )
+            select p.id, s.n, p.updated_at from p left join s on s.parcel_id = p.id\
+            """.formatted(PARCELS, SCANS));
 
-        assertThat(file).contains("with\n{% if is_incremental() %}\nchanged_entities as (\n    select id\n", "select parcel_id as id", "),\n{% endif %}\np as (", "where parcel_id in (select id from changed_entities)");
+        assertThat(file)
+                .contains(
+                        "with\n{% if is_incremental() %}\nchanged_entities as (\n    select id\n",
+                        "select parcel_id as id",
+                        "),\n{% endif %}\np as (",
+                        "where parcel_id in (select id from changed_entities)");
     }
 
     @Test
     void carriesAnAddedColumnThroughEachSelectInItsStyle() {
-        String file = rewritten("with a as (\n  select\n    id -- the key\n    , kg\n  from " + PARCELS + "\n)\nselect\n    id,\n    kg -- heavy\nfrom a");
+        String file = rewritten("with a as (\n  select\n    id -- the key\n    , kg\n  from " + PARCELS
+                + "\n)\nselect\n    id,\n    kg -- heavy\nfrom a");
 
         assertThat(file).contains("    , kg\n    , updated_at\n  from", "    kg, -- heavy\n    updated_at\nfrom a");
     }
@@ -172,7 +218,11 @@ class EditingTest {
     void oddNamesStayNames() {
         project.source("odd", "*order bigint", "updated_at timestamp");
 
-        String file = plan("select \"ORDER\" as \"it's\", updated_at as \"{{ '{{' }} at\" from {{ source('raw', 'odd') }}", "select \"ORDER\" as \"it's\", updated_at as \"{{ at\" from {{ source('raw', 'odd') }}").rewrittenSql().orElseThrow();
+        String file = plan(
+                        "select \"ORDER\" as \"it's\", updated_at as \"{{ '{{' }} at\" from {{ source('raw', 'odd') }}",
+                        "select \"ORDER\" as \"it's\", updated_at as \"{{ at\" from {{ source('raw', 'odd') }}")
+                .rewrittenSql()
+                .orElseThrow();
 
         assertThat(file).contains("unique_key='\"it\\'s\"'", "max(t.\"{{ '{' }}{ at\")");
     }
@@ -183,16 +233,22 @@ class EditingTest {
         String sql = "select\n  id,\n" + "  -- padding\n".repeat(9) + "  updated_at\nfrom " + PARCELS;
         Path file = Files.createDirectory(folder.resolve("models")).resolve("my m.sql");
         Files.writeString(file, layout.formatted(layout.contains("\r") ? sql.replace("\n", "\r\n") : sql));
-        ConversionPlan plan = project.table(sql).change("m", node -> node.path("models/my m.sql")).options(PlanOptions.builder().files(ModelFiles.in(folder))).plan();
+        ConversionPlan plan = project.table(sql)
+                .change("m", node -> node.path("models/my m.sql"))
+                .options(PlanOptions.builder().files(ModelFiles.in(folder)))
+                .plan();
 
         apply(plan, folder);
 
-        assertThat(Files.readString(file)).isEqualTo(plan.rewrittenSql().orElseThrow()).contains("is_incremental()");
+        assertThat(Files.readString(file))
+                .isEqualTo(plan.rewrittenSql().orElseThrow())
+                .contains("is_incremental()");
     }
 
     @Test
     void withNoStoredFileThePatchFitsOneThatEndsInALineEnd(@TempDir Path folder) throws Exception {
-        Path file = Files.writeString(Files.createDirectory(folder.resolve("models")).resolve("m.sql"), PLAIN + "\n");
+        Path file = Files.writeString(
+                Files.createDirectory(folder.resolve("models")).resolve("m.sql"), PLAIN + "\n");
 
         apply(project.plan(PLAIN), folder);
 
@@ -209,7 +265,10 @@ class EditingTest {
     static void apply(ConversionPlan plan, Path folder) throws IOException, InterruptedException {
         Process git;
         try {
-            git = new ProcessBuilder("git", "apply", "--whitespace=nowarn", "-").directory(folder.toFile()).redirectErrorStream(true).start();
+            git = new ProcessBuilder("git", "apply", "--whitespace=nowarn", "-")
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .start();
         } catch (IOException e) {
             throw new TestAbortedException("git is not installed", e);
         }
@@ -217,6 +276,8 @@ class EditingTest {
             patch.write(plan.patch().orElseThrow().getBytes(StandardCharsets.UTF_8));
         }
         String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(git.waitFor()).as("%s%n%s", output, plan.patch().orElseThrow()).isZero();
+        assertThat(git.waitFor())
+                .as("%s%n%s", output, plan.patch().orElseThrow())
+                .isZero();
     }
 }

@@ -1,32 +1,32 @@
 package dev.tidemark.cli.plan;
 
-import java.util.Arrays;
-import java.util.Collection;
-import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.dbt.ColumnOrigin;
-import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.dbt.NodeType;
 import dev.tidemark.dialect.Dialect;
-import dev.tidemark.model.DmlStats;
 import dev.tidemark.evidence.Evidence;
-import dev.tidemark.plan.Finding;
+import dev.tidemark.model.ColumnInfo;
+import dev.tidemark.model.DmlStats;
 import dev.tidemark.model.Identifier;
+import dev.tidemark.model.Relation;
+import dev.tidemark.model.TableProbe;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Finding;
+import dev.tidemark.plan.PlanOptions;
+import dev.tidemark.plan.Planner;
+import dev.tidemark.plan.Rewrite;
+import dev.tidemark.spi.Sources;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.tidemark.dbt.NodeType;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.tidemark.plan.PlanOptions;
-import dev.tidemark.plan.Planner;
-import dev.tidemark.model.Relation;
-import dev.tidemark.plan.Rewrite;
-import dev.tidemark.spi.Sources;
-import dev.tidemark.model.TableProbe;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A parcel company's dbt project, to which each test adds the models that it is about. */
 final class PostOffice {
@@ -48,7 +48,15 @@ final class PostOffice {
     PostOffice(String warehouse) {
         this.warehouse = warehouse;
         dialect = Sources.named(warehouse).dialect();
-        source("parcels", "*id bigint", "van string", "depot_id bigint", "sender_id bigint", "kg double", "void boolean", "updated_at timestamp");
+        source(
+                "parcels",
+                "*id bigint",
+                "van string",
+                "depot_id bigint",
+                "sender_id bigint",
+                "kg double",
+                "void boolean",
+                "updated_at timestamp");
         source("scans", "*scan_id bigint", "!parcel_id bigint", "van string", "kg double", "scanned_ts timestamp");
         source("depots", "*id bigint", "name string");
         source("senders", "*id bigint", "name string", "depot_id bigint", "updated_at timestamp");
@@ -60,7 +68,13 @@ final class PostOffice {
 
     PostOffice origin(NodeType type, String name, String... columns) {
         String kind = type.name().toLowerCase(Locale.ROOT);
-        DbtNode.Builder node = DbtNode.builder().uniqueId(kind + ".post." + name).type(type).name(name).packageName("post").materialized(kind).relation(Relation.of("raw", name));
+        DbtNode.Builder node = DbtNode.builder()
+                .uniqueId(kind + ".post." + name)
+                .type(type)
+                .name(name)
+                .packageName("post")
+                .materialized(kind)
+                .relation(Relation.of("raw", name));
         node.sourceName(Optional.of("raw").filter(any -> type == NodeType.SOURCE));
         node.columnOrigin(columns.length == 0 ? ColumnOrigin.MANIFEST : ColumnOrigin.CATALOG);
         for (String column : columns) {
@@ -87,25 +101,35 @@ final class PostOffice {
     }
 
     PostOffice model(String name, String materialized, String sql) {
-        nodes.put(name, DbtNode.builder()
-                .uniqueId("model.post." + name)
-                .type(NodeType.MODEL)
-                .name(name)
-                .packageName("post")
-                .materialized(materialized)
-                .relation(Optional.of(Relation.of("analytics", name)).filter(any -> !materialized.equals("ephemeral")))
-                .path("models/" + name + ".sql")
-                .rawCode(sql.strip())
-                .compiledCode(compile(sql.strip()))
-                .dependsOn(PARENT.matcher(sql).results().map(parent -> nodes.get(parent.group(1)).uniqueId()).distinct().toList())
-                .build());
+        nodes.put(
+                name,
+                DbtNode.builder()
+                        .uniqueId("model.post." + name)
+                        .type(NodeType.MODEL)
+                        .name(name)
+                        .packageName("post")
+                        .materialized(materialized)
+                        .relation(Optional.of(Relation.of("analytics", name))
+                                .filter(any -> !materialized.equals("ephemeral")))
+                        .path("models/" + name + ".sql")
+                        .rawCode(sql.strip())
+                        .compiledCode(compile(sql.strip()))
+                        .dependsOn(PARENT.matcher(sql)
+                                .results()
+                                .map(parent -> nodes.get(parent.group(1)).uniqueId())
+                                .distinct()
+                                .toList())
+                        .build());
         return this;
     }
 
     /** What dbt makes of a file on an incremental run, for the little Jinja that most of these tests use. */
     String compile(String file) {
         return PARENT.matcher(file)
-                .replaceAll(parent -> Matcher.quoteReplacement(nodes.get(parent.group(1)).relation().map(dialect::sql).orElse("__dbt__cte__" + parent.group(1))))
+                .replaceAll(parent -> Matcher.quoteReplacement(nodes.get(parent.group(1))
+                        .relation()
+                        .map(dialect::sql)
+                        .orElse("__dbt__cte__" + parent.group(1))))
                 .replaceAll("(?s)\\{\\{\\s*config\\(.*?\\)\\s*}}|\\{#.*?#}|\\{% (if is_incremental\\(\\)|endif) %}", "")
                 .replace("{{ this }}", "analytics.m")
                 .replace("{{ invocation_id }}", "7c1d")
@@ -119,7 +143,10 @@ final class PostOffice {
 
     /** Adds a uniqueness test. */
     PostOffice tested(String name, String... columns) {
-        return change(name, node -> node.addDeclaredKeys(Arrays.stream(columns).map(Identifier::plain).toList()));
+        return change(
+                name,
+                node -> node.addDeclaredKeys(
+                        Arrays.stream(columns).map(Identifier::plain).toList()));
     }
 
     PostOffice history(String name, DmlStats dml) {
@@ -164,14 +191,19 @@ final class PostOffice {
     }
 
     static Finding finding(ConversionPlan plan, String code) {
-        return plan.findings().stream().filter(finding -> finding.code().equals(code)).findFirst().orElseThrow(() -> new AssertionError("No " + code + " in " + plan));
+        return plan.findings().stream()
+                .filter(finding -> finding.code().equals(code))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("No " + code + " in " + plan));
     }
 
     /** The assumptions beyond the base ones, each as its code, its relation and its columns. */
     static List<String> conditions(ConversionPlan plan) {
         return plan.assumptions().stream()
                 .filter(assumption -> !assumption.base())
-                .map(assumption -> (assumption.code() + " " + assumption.relation().orElseThrow() + " " + String.join(",", assumption.columns())).strip())
+                .map(assumption -> (assumption.code() + " "
+                                + assumption.relation().orElseThrow() + " " + String.join(",", assumption.columns()))
+                        .strip())
                 .toList();
     }
 

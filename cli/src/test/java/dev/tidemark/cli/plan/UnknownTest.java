@@ -1,22 +1,22 @@
 package dev.tidemark.cli.plan;
 
-import dev.tidemark.error.CancelledException;
-import java.util.stream.Collectors;
-import dev.tidemark.plan.ConversionPlan;
-import java.util.stream.IntStream;
-import dev.tidemark.error.InvalidInputException;
-import dev.tidemark.dbt.NodeConfig;
-import java.util.Optional;
-import dev.tidemark.plan.Planner;
-import org.junit.jupiter.api.Test;
-import dev.tidemark.plan.Verdict;
+import static dev.tidemark.cli.plan.PostOffice.MODEL;
+import static dev.tidemark.cli.plan.PostOffice.PARCELS;
+import static dev.tidemark.cli.plan.PostOffice.config;
+import static dev.tidemark.cli.plan.PostOffice.findings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.tidemark.cli.plan.PostOffice.PARCELS;
-import static dev.tidemark.cli.plan.PostOffice.MODEL;
-import static dev.tidemark.cli.plan.PostOffice.findings;
-import static dev.tidemark.cli.plan.PostOffice.config;
+import dev.tidemark.dbt.NodeConfig;
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.plan.Planner;
+import dev.tidemark.plan.Verdict;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Doubt gives UNKNOWN, for the one model, and at once. */
 class UnknownTest {
@@ -40,7 +40,10 @@ class UnknownTest {
 
     @Test
     void aPythonParent() {
-        project.source("parcels", "*id bigint", "updated_at timestamp").model("py", "table", "").change("py", node -> node.language("python")).table("select id, updated_at from {{ ref('py') }}");
+        project.source("parcels", "*id bigint", "updated_at timestamp")
+                .model("py", "table", "")
+                .change("py", node -> node.language("python"))
+                .table("select id, updated_at from {{ ref('py') }}");
         assertUnknown("PYTHON_MODEL");
     }
 
@@ -65,7 +68,11 @@ class UnknownTest {
 
     @Test
     void jinjaThatQueriesTheWarehouse() {
-        project.table(PLAIN).change("m", node -> node.rawCode("{% set vans = dbt_utils.get_column_values(source('raw', 'scans'), 'van') %}" + PLAIN));
+        project.table(PLAIN)
+                .change(
+                        "m",
+                        node -> node.rawCode(
+                                "{% set vans = dbt_utils.get_column_values(source('raw', 'scans'), 'van') %}" + PLAIN));
         assertUnknown("INPUT_IN_MACRO");
     }
 
@@ -77,13 +84,19 @@ class UnknownTest {
 
     @Test
     void aHookThatWritesToTheTable() {
-        project.table(PLAIN).change("m", node -> node.config(NodeConfig.builder().addHooks("delete from {{ this }} where id < 0").build()));
+        project.table(PLAIN)
+                .change(
+                        "m",
+                        node -> node.config(NodeConfig.builder()
+                                .addHooks("delete from {{ this }} where id < 0")
+                                .build()));
         assertUnknown("HOOK_CHANGES_ROWS");
     }
 
     @Test
     void aDormantIncrementalBranch() {
-        project.table(PLAIN).change("m", node -> node.rawCode(PLAIN + "{% if is_incremental() %} where kg > 1 {% endif %}"));
+        project.table(PLAIN)
+                .change("m", node -> node.rawCode(PLAIN + "{% if is_incremental() %} where kg > 1 {% endif %}"));
         assertUnknown("CANNOT_EDIT");
     }
 
@@ -113,7 +126,11 @@ class UnknownTest {
 
     @Test
     void aliasesThatDoubleAnExpressionAgainAndAgain() {
-        project.table("select id, updated_at, kg as a0" + IntStream.range(0, 60).mapToObj(i -> ", a%d + a%d as a%d".formatted(i, i, i + 1)).collect(Collectors.joining()) + " from " + PARCELS);
+        project.table("select id, updated_at, kg as a0"
+                + IntStream.range(0, 60)
+                        .mapToObj(i -> ", a%d + a%d as a%d".formatted(i, i, i + 1))
+                        .collect(Collectors.joining())
+                + " from " + PARCELS);
         assertUnknown("PAST_LIMIT");
     }
 
@@ -124,7 +141,11 @@ class UnknownTest {
     }
 
     private static String chainOfCtes(int length, String step) {
-        return "with c0 as (" + PLAIN + ")" + IntStream.range(0, length).mapToObj(i -> ", c" + (i + 1) + " as (" + step.formatted(i) + ")").collect(Collectors.joining()) + " select * from c" + length;
+        return "with c0 as (" + PLAIN + ")"
+                + IntStream.range(0, length)
+                        .mapToObj(i -> ", c" + (i + 1) + " as (" + step.formatted(i) + ")")
+                        .collect(Collectors.joining())
+                + " select * from c" + length;
     }
 
     @Test
@@ -132,12 +153,16 @@ class UnknownTest {
         project.view("v", chainOfCtes(145, "select * from c%d where id > 0"));
 
         assertThat(project.plan("select * from {{ ref('v') }}").verdict()).isEqualTo(Verdict.SAFE);
-        assertThat(project.plan(chainOfCtes(145, "select id, max(updated_at) as updated_at from c%d group by id")).verdict()).isEqualTo(Verdict.SAFE);
+        assertThat(project.plan(chainOfCtes(145, "select id, max(updated_at) as updated_at from c%d group by id"))
+                        .verdict())
+                .isEqualTo(Verdict.SAFE);
     }
 
     @Test
     void diamondsOfCtesCostNoMoreThanTheirSize() {
-        assertThat(project.plan(chainOfCtes(80, "select a.id, a.updated_at from c%1$d a join c%1$d b on a.id = b.id")).verdict()).isEqualTo(Verdict.SAFE);
+        assertThat(project.plan(chainOfCtes(80, "select a.id, a.updated_at from c%1$d a join c%1$d b on a.id = b.id"))
+                        .verdict())
+                .isEqualTo(Verdict.SAFE);
     }
 
     @Test
@@ -150,22 +175,28 @@ class UnknownTest {
         ConversionPlan plan = project.plan("select * from {{ ref('v5000') }}");
 
         assertThat(plan.verdict()).isEqualTo(Verdict.SAFE);
-        assertThat(plan.assumptions()).allMatch(assumption -> assumption.relation().orElseThrow().equals("raw.parcels"));
+        assertThat(plan.assumptions())
+                .allMatch(assumption -> assumption.relation().orElseThrow().equals("raw.parcels"));
     }
 
     @Test
     void diamondsOfViewsCostNoMoreThanTheirSize() {
         project.view("v0", PLAIN);
         for (int i = 1; i <= 200; i++) {
-            project.view("v" + i, "select * from {{ ref('v%1$d') }} union all select * from {{ ref('v%1$d') }}".formatted(i - 1));
+            project.view(
+                    "v" + i,
+                    "select * from {{ ref('v%1$d') }} union all select * from {{ ref('v%1$d') }}".formatted(i - 1));
         }
 
-        assertThat(config(project.onlyInserts("parcels").plan("select * from {{ ref('v200') }}"))).isEqualTo("delete+insert [updated_at]");
+        assertThat(config(project.onlyInserts("parcels").plan("select * from {{ ref('v200') }}")))
+                .isEqualTo("delete+insert [updated_at]");
     }
 
     @Test
     void anUnknownIdIsBadInput() {
-        assertThatThrownBy(() -> project.planner().plan("model.post.nope")).isInstanceOf(InvalidInputException.class).hasMessageContaining("model.post.nope");
+        assertThatThrownBy(() -> project.planner().plan("model.post.nope"))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining("model.post.nope");
     }
 
     @Test

@@ -1,18 +1,17 @@
 package dev.tidemark.plan.bind;
 
-import dev.tidemark.plan.lineage.Filter;
-import dev.tidemark.plan.lineage.Term;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Relation;
 import dev.tidemark.names.ProjectNames;
 import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Filter;
 import dev.tidemark.plan.lineage.Lineage;
 import dev.tidemark.plan.lineage.Operator;
 import dev.tidemark.plan.lineage.Rows;
 import dev.tidemark.plan.lineage.Scan;
+import dev.tidemark.plan.lineage.Term;
 import dev.tidemark.plan.safety.Need;
 import dev.tidemark.plan.safety.Needs;
 import dev.tidemark.plan.safety.Reason;
@@ -84,7 +83,8 @@ public final class Binder {
      * @param expected columns that the result is known to have, though its SQL may reach them only by a star
      * @param jinja what must hold for the file to keep compiling to this SQL
      */
-    public record Input(DbtNode model, String sql, Query query, List<Span> stamps, List<ColumnInfo> expected, Needs jinja) {}
+    public record Input(
+            DbtNode model, String sql, Query query, List<Span> stamps, List<ColumnInfo> expected, Needs jinja) {}
 
     /**
      * Binds the query. Where a parent's columns are not listed, a first pass learns the ones that the SQL names.
@@ -105,7 +105,10 @@ public final class Binder {
             }
         }
         if (!input.jinja().isEmpty()) {
-            root = Filter.of(root, Term.of(Term.Kind.SUBQUERY, "jinja", List.of(), input.jinja(), null), binder.site(input.query()));
+            root = Filter.of(
+                    root,
+                    Term.of(Term.Kind.SUBQUERY, "jinja", List.of(), input.jinja(), null),
+                    binder.site(input.query()));
         }
         return new BoundModel(
                 input.model(),

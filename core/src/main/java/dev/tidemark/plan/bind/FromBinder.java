@@ -96,7 +96,8 @@ final class FromBinder {
         }
         Source.Modified modified = (Source.Modified) source;
         if (modified.modifier() != Source.Modifier.SAMPLE) {
-            throw binder.notUnderstood(source, "time travel, MATCH_RECOGNIZE and ${...} substitutions are not analysed");
+            throw binder.notUnderstood(
+                    source, "time travel, MATCH_RECOGNIZE and ${...} substitutions are not analysed");
         }
         Table input = source(modified.input(), false);
         return new Table(

@@ -125,7 +125,9 @@ final class SelectBinder {
                 Needs needs =
                         unmatched.map(side -> binder.asExclusion(side, clause)).orElse(Needs.NONE);
                 if (!needs.isEmpty()) {
-                    return Term.call("and", List.of(condition, Term.of(Term.Kind.SUBQUERY, "unmatched", List.of(), needs, null)));
+                    return Term.call(
+                            "and",
+                            List.of(condition, Term.of(Term.Kind.SUBQUERY, "unmatched", List.of(), needs, null)));
                 }
             }
         }

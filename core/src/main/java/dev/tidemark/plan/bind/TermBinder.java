@@ -1,9 +1,5 @@
 package dev.tidemark.plan.bind;
 
-import java.util.EnumSet;
-import java.util.Locale;
-import java.util.Set;
-
 import dev.tidemark.model.Identifier;
 import dev.tidemark.plan.lineage.Operator;
 import dev.tidemark.plan.lineage.Term;
@@ -23,10 +19,13 @@ import dev.tidemark.sql.tree.OrderBy;
 import dev.tidemark.sql.tree.Query;
 import dev.tidemark.sql.tree.Window;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +38,8 @@ final class TermBinder {
     static final int MAX_HEIGHT = 300;
 
     private static final Set<String> MOMENTS = Set.of("now", "today", "yesterday", "tomorrow");
-    private static final Set<Expr.Comparing> ORDERINGS = EnumSet.of(Expr.Comparing.LESS, Expr.Comparing.LESS_OR_EQUAL, Expr.Comparing.GREATER, Expr.Comparing.GREATER_OR_EQUAL);
+    private static final Set<Expr.Comparing> ORDERINGS = EnumSet.of(
+            Expr.Comparing.LESS, Expr.Comparing.LESS_OR_EQUAL, Expr.Comparing.GREATER, Expr.Comparing.GREATER_OR_EQUAL);
 
     private final Context context;
     private final Binder binder;
@@ -106,7 +106,12 @@ final class TermBinder {
                     : Term.of(Term.Kind.LITERAL, Operators.text(literal), List.of(), Needs.NONE, literal);
         }
         if (namesAMoment(node)) {
-            return Term.of(Term.Kind.CALL, "clock", bindAll(node.children()), stamp(node, "now").needs(), null);
+            return Term.of(
+                    Term.Kind.CALL,
+                    "clock",
+                    bindAll(node.children()),
+                    stamp(node, "now").needs(),
+                    null);
         }
         if (node instanceof Expr.Call call) {
             return call(call);
@@ -132,8 +137,12 @@ final class TermBinder {
     private static boolean namesAMoment(Node node) {
         boolean expectsTime = node instanceof Expr.Between
                 || (node instanceof Expr.Comparison comparison && ORDERINGS.contains(comparison.operator()))
-                || (node instanceof Expr.Call call && (call.name().contains("date") || call.name().contains("time")));
-        return expectsTime && node.children().stream().anyMatch(child -> child instanceof Expr.Literal text && MOMENTS.contains(text.value().strip().toLowerCase(Locale.ROOT)));
+                || (node instanceof Expr.Call call
+                        && (call.name().contains("date") || call.name().contains("time")));
+        return expectsTime
+                && node.children().stream()
+                        .anyMatch(child -> child instanceof Expr.Literal text
+                                && MOMENTS.contains(text.value().strip().toLowerCase(Locale.ROOT)));
     }
 
     private List<Term> bindAll(List<? extends Node> nodes) {

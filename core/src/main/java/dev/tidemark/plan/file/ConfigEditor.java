@@ -39,8 +39,6 @@ public final class ConfigEditor {
         }
     }
 
-    
-
     private static List<String> entries(Map<String, String> settings, String equals) {
         return settings.entrySet().stream()
                 .map(setting -> setting.getKey() + equals + setting.getValue())

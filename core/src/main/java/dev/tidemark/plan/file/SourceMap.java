@@ -1,12 +1,11 @@
 package dev.tidemark.plan.file;
 
-import java.util.Locale;
-
 import dev.tidemark.dialect.SyntaxFeature;
 import dev.tidemark.sql.tree.Span;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -143,7 +142,11 @@ public final class SourceMap {
 
     private boolean isFollowedByUnion(int index) {
         Piece next = pieces.get(index + 1);
-        return pieces.get(index).body().contains("loop.") && file.substring(next.start(), next.end()).strip().toLowerCase(Locale.ROOT).startsWith("union");
+        return pieces.get(index).body().contains("loop.")
+                && file.substring(next.start(), next.end())
+                        .strip()
+                        .toLowerCase(Locale.ROOT)
+                        .startsWith("union");
     }
 
     private static boolean hasSql(String text) {

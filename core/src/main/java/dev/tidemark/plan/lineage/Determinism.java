@@ -49,7 +49,9 @@ final class Determinism {
                 columns.add(origin.column());
             }
         }
-        Need need = !(reason == Reason.NO_TIES && input.rows().multiplied()) && nodes.size() == 1 && columns.size() == terms.size()
+        Need need = !(reason == Reason.NO_TIES && input.rows().multiplied())
+                        && nodes.size() == 1
+                        && columns.size() == terms.size()
                 ? Need.assume(reason, nodes.iterator().next(), columns, Doubt.SLIGHT)
                 : Need.assume(reason, site.nodeId(), List.of(), Doubt.SLIGHT);
         return need.at(site).alone();

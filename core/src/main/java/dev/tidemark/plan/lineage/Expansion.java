@@ -51,7 +51,9 @@ public final class Expansion extends Operator {
                 : input.rows().keys().stream()
                         .map(key -> key.with(Bits.union(key.columns(), Bits.of(input.width() + output.position()))))
                         .toList();
-        return input.rows().asMultiplied().withKeys(keys)
+        return input.rows()
+                .asMultiplied()
+                .withKeys(keys)
                 .withStay(input.rows().stay().and(from.fixed().under(SafetyRule.FILTERED_COLUMNS)))
                 .decidedBy(from);
     }

@@ -23,7 +23,8 @@ public record Rows(
         BitSet uses,
         BitSet scans,
         Pace pace,
-        boolean grouped, boolean multiplied) {
+        boolean grouped,
+        boolean multiplied) {
 
     /** How the inputs behind a relation are loaded, slowest first. */
     public enum Pace {
@@ -61,7 +62,15 @@ public record Rows(
     /** These rows, where the value also decides which of them there are. */
     Rows decidedBy(Lineage value) {
         return new Rows(
-                keys, stay, hazards.and(value.hazards()), frozen, Bits.union(uses, value.uses()), scans, pace, grouped, multiplied);
+                keys,
+                stay,
+                hazards.and(value.hazards()),
+                frozen,
+                Bits.union(uses, value.uses()),
+                scans,
+                pace,
+                grouped,
+                multiplied);
     }
 
     /** Rows made from these and the others, with no key as yet. */
@@ -74,6 +83,7 @@ public record Rows(
                 Bits.union(uses, others.uses),
                 Bits.union(scans, others.scans),
                 pace.or(others.pace),
-                grouped || others.grouped, true);
+                grouped || others.grouped,
+                true);
     }
 }

@@ -40,7 +40,8 @@ public final class Scan extends Operator {
                 new BitSet(),
                 Bits.of(number),
                 parent.pace(),
-                parent.grouped(), parent.multiplied());
+                parent.grouped(),
+                parent.multiplied());
     }
 
     public String nodeId() {

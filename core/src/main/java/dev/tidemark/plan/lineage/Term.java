@@ -1,7 +1,5 @@
 package dev.tidemark.plan.lineage;
 
-import java.util.stream.IntStream;
-
 import dev.tidemark.plan.safety.Needs;
 import dev.tidemark.sql.tree.Node;
 import java.util.ArrayList;
@@ -9,12 +7,14 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression whose names are resolved to the positions of its input's columns. Equal terms have equal values. */
 public final class Term {
     private static final BitSet NO_COLUMNS = new BitSet();
-    private static final List<Term> FIRST_COLUMNS = IntStream.range(0, 512).mapToObj(Term::newColumn).toList();
+    private static final List<Term> FIRST_COLUMNS =
+            IntStream.range(0, 512).mapToObj(Term::newColumn).toList();
 
     /** The kinds of term. */
     public enum Kind {

@@ -46,7 +46,8 @@ public final class ColumnAdder {
      * The model with the column that the conversion lacks; empty if there is no plain way to add it. It is bound again,
      * so that nothing rests on this edit being right.
      */
-    public static Optional<Draft> add(Setting setting, ModelReader reader, BoundModel model, SourceMap map, Conversion conversion) {
+    public static Optional<Draft> add(
+            Setting setting, ModelReader reader, BoundModel model, SourceMap map, Conversion conversion) {
         try {
             return Optional.of(new ColumnAdder(setting, model, map).add(reader, conversion));
         } catch (Unplannable e) {
@@ -199,7 +200,10 @@ public final class ColumnAdder {
         boolean trailingComma = model.sql().substring(last.end(), from).strip().startsWith(",");
         if (end.isEmpty() || trailingComma) {
             // A loop or a branch may write the last item, so the new one goes just before FROM.
-            insert(keyword.offset(), from, "    " + (trailingComma ? "" : ", ") + item + "\n" + Edits.indentAt(text, keyword.offset()));
+            insert(
+                    keyword.offset(),
+                    from,
+                    "    " + (trailingComma ? "" : ", ") + item + "\n" + Edits.indentAt(text, keyword.offset()));
             return;
         }
         int offset = end.get().offset();
@@ -212,7 +216,10 @@ public final class ColumnAdder {
         }
         insert(offset, last.end(), before.isEmpty() ? "," : "");
         boolean comment = Edits.isFollowedByComment(text, offset);
-        insert(comment ? Edits.endOfLine(text, offset) : offset, comment ? Edits.endOfLine(model.sql(), last.end()) : last.end(), newLine);
+        insert(
+                comment ? Edits.endOfLine(text, offset) : offset,
+                comment ? Edits.endOfLine(model.sql(), last.end()) : last.end(),
+                newLine);
     }
 
     private void insert(int inFile, int inSql, String text) {
@@ -221,9 +228,6 @@ public final class ColumnAdder {
     }
 
     private Unplannable cannot() {
-        return new Unplannable(
-                Reason.CANNOT_EDIT,
-                model.node().uniqueId(),
-                "");
+        return new Unplannable(Reason.CANNOT_EDIT, model.node().uniqueId(), "");
     }
 }

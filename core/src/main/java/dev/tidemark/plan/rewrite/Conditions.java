@@ -1,12 +1,8 @@
 package dev.tidemark.plan.rewrite;
 
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.model.TypeFamily;
-import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Bucket;
 import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.lineage.Scan;
@@ -24,14 +20,15 @@ import dev.tidemark.plan.shape.Trigger;
 import dev.tidemark.plan.upstream.Setting;
 import dev.tidemark.watermark.Cutoff;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the condition that each filtered scan gets on an incremental run, as lines. */
 final class Conditions {
@@ -100,24 +97,32 @@ final class Conditions {
     private boolean isOneRowEach(Cut cut) {
         return slice.reach().cuts().size() == 1
                 && IntStream.range(0, cut.terms().size()).noneMatch(this::mayBeNull)
-                && cut.key().filter(key -> key.needs().stream().allMatch(conversion.needs()::contains)).isPresent();
+                && cut.key()
+                        .filter(key -> key.needs().stream().allMatch(conversion.needs()::contains))
+                        .isPresent();
     }
 
     /** Defines the CTE of the changed entities, which the conditions written after this then read. */
     List<String> defineChanged(String cte) {
-        List<String> names = result.names(slice.columns()).stream().map(terms::name).toList();
+        List<String> names =
+                result.names(slice.columns()).stream().map(terms::name).toList();
         changed = "select " + String.join(", ", names) + " from " + cte;
         return bracketed(cte + " as ", recentValues(entitySources(), names, null));
     }
 
     private List<Cut> entitySources() {
-        return slice.reach().cuts().stream().filter(source -> source.watermark() != null).toList();
+        return slice.reach().cuts().stream()
+                .filter(source -> source.watermark() != null)
+                .toList();
     }
 
     private List<List<String>> ofChangedEntities(Cut cut, String prefix) {
         String in = in(cut.terms(), cut.scan(), prefix);
         List<List<String>> alternatives = new ArrayList<>();
-        alternatives.add(changed != null ? List.of(in + "(" + changed + ")") : bracketed(in, recentValues(entitySources(), List.of(), cut.scan())));
+        alternatives.add(
+                changed != null
+                        ? List.of(in + "(" + changed + ")")
+                        : bracketed(in, recentValues(entitySources(), List.of(), cut.scan())));
         for (int i = 0; i < cut.terms().size(); i++) {
             // IN never matches NULL, so that entity is recomputed on every run.
             if (mayBeNull(i) && SafetyRule.NULL_ENTITY.applies()) {
@@ -141,7 +146,8 @@ final class Conditions {
     }
 
     private String in(List<Term> values, Scan scan, String prefix) {
-        String list = values.stream().map(value -> terms.write(value, scan, prefix)).collect(Collectors.joining(", "));
+        String list =
+                values.stream().map(value -> terms.write(value, scan, prefix)).collect(Collectors.joining(", "));
         return (values.size() == 1 ? list : "(" + list + ")") + " in ";
     }
 
@@ -152,7 +158,10 @@ final class Conditions {
             List<String> items = new ArrayList<>();
             for (Term term : source.terms()) {
                 String value = terms.write(term, source.scan(), "");
-                items.add(names.isEmpty() || value.equalsIgnoreCase(names.get(items.size())) ? value : value + " as " + names.get(items.size()));
+                items.add(
+                        names.isEmpty() || value.equalsIgnoreCase(names.get(items.size()))
+                                ? value
+                                : value + " as " + names.get(items.size()));
             }
             if (!query.isEmpty()) {
                 query.add("union all");
@@ -177,7 +186,8 @@ final class Conditions {
                 cut, prefix, mark.column(), matching.orElse(slice.cutoff()), mayBeDate ? Bucket.DAY : mark.bucket()));
         for (Trigger trigger : slice.reach().triggers()) {
             if (trigger.scan().equals(cut.scan())) {
-                alternatives.add(bracketed(in(trigger.terms(), cut.scan(), prefix), recentValues(trigger.sources(), List.of(), site)));
+                alternatives.add(bracketed(
+                        in(trigger.terms(), cut.scan(), prefix), recentValues(trigger.sources(), List.of(), site)));
             }
         }
         return alternatives;

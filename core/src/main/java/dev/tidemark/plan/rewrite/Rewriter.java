@@ -1,9 +1,5 @@
 package dev.tidemark.plan.rewrite;
 
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import dev.tidemark.plan.file.Piece;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeConfig;
 import dev.tidemark.internal.Jinja;
@@ -17,6 +13,7 @@ import dev.tidemark.plan.bind.BoundModel;
 import dev.tidemark.plan.bind.Reading;
 import dev.tidemark.plan.file.ConfigEditor;
 import dev.tidemark.plan.file.Edits;
+import dev.tidemark.plan.file.Piece;
 import dev.tidemark.plan.file.SourceMap;
 import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.lineage.Moment;
@@ -37,13 +34,25 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes a conversion into a model's file and into its compiled SQL. */
 public final class Rewriter {
     /** Beyond this a rewrite is more than anyone would review. */
     static final int MAX_CUTOFFS = 150;
 
-    private static final List<String> LEFTOVERS = List.of("incremental_predicates", "predicates", "merge_update_columns", "merge_exclude_columns", "skip_matched_step", "skip_not_matched_step", "matched_condition", "not_matched_condition", "not_matched_by_source_action", "not_matched_by_source_condition");
+    private static final List<String> LEFTOVERS = List.of(
+            "incremental_predicates",
+            "predicates",
+            "merge_update_columns",
+            "merge_exclude_columns",
+            "skip_matched_step",
+            "skip_not_matched_step",
+            "matched_condition",
+            "not_matched_condition",
+            "not_matched_by_source_action",
+            "not_matched_by_source_condition");
 
     /**
      * A converted model.
@@ -123,7 +132,12 @@ public final class Rewriter {
      * @throws Unplannable if it does not
      */
     public static void checkInputsAreInTheFile(BoundModel model, SourceMap map, Conversion conversion) {
-        conversion.slice().reach().cuts().forEach(cut -> Placement.find(cut.scan(), Objects.requireNonNull(model.readings().get(cut.scan())), map));
+        conversion
+                .slice()
+                .reach()
+                .cuts()
+                .forEach(cut -> Placement.find(
+                        cut.scan(), Objects.requireNonNull(model.readings().get(cut.scan())), map));
     }
 
     /** The model's own table in SQL. */
@@ -176,12 +190,24 @@ public final class Rewriter {
         if (config.onSchemaChange().filter(own -> !own.equals("ignore")).isEmpty()) {
             settings.put("on_schema_change", "'append_new_columns'");
         }
-        // A table ignores these. Once it is incremental, they would keep rows or columns from being replaced.
-        String written = map.pieces().stream().filter(Piece::isConfig).map(Piece::body).collect(Collectors.joining(" "));
+        settings.putAll(overridden(config, map));
+        return settings;
+    }
+
+    /** A table ignores these. Once it is incremental, they would keep rows or columns from being replaced. */
+    public static Map<String, String> overridden(NodeConfig config, SourceMap map) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        String written =
+                map.pieces().stream().filter(Piece::isConfig).map(Piece::body).collect(Collectors.joining(" "));
         for (String leftover : LEFTOVERS) {
             boolean set = config.otherScalars().containsKey(leftover)
-                    || (leftover.endsWith("predicates") && !config.incrementalPredicates().isEmpty())
-                    || (written.contains(leftover) && Pattern.compile("\\b" + leftover + "['\"]?\\s*[=:]").matcher(written).find());
+                    || config.otherCollections().contains(leftover)
+                    || (leftover.endsWith("predicates")
+                            && !config.incrementalPredicates().isEmpty())
+                    || (written.contains(leftover)
+                            && Pattern.compile("\\b" + leftover + "['\"]?\\s*[=:]")
+                                    .matcher(written)
+                                    .find());
             if (set) {
                 settings.put(leftover, leftover.endsWith("s") ? "[]" : "none");
             }

@@ -1,7 +1,5 @@
 package dev.tidemark.plan.rewrite;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.internal.Jinja;
 import dev.tidemark.plan.bind.BoundModel;
@@ -16,6 +14,7 @@ import dev.tidemark.sql.tree.Span;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How relations and names are written: in a model's file, or in its compiled SQL. */
 interface Spelling {

@@ -143,7 +143,9 @@ public final class Chooser {
             if (prefers(Strategy.INSERT_OVERWRITE) && slice.shape() == Shape.RANGE && isLayout(slice.columns())) {
                 consider(slice, Strategy.INSERT_OVERWRITE, slice.columns(), Optional.empty(), stay);
             }
-        } else if (prefers(Strategy.APPEND) && slice.shape() == Shape.ROWS && slice.needs().has(Reason.ARRIVES_IN_ORDER)
+        } else if (prefers(Strategy.APPEND)
+                && slice.shape() == Shape.ROWS
+                && slice.needs().has(Reason.ARRIVES_IN_ORDER)
                 && !slice.reach().repeats()) {
             BitSet values = Bits.of(IntStream.range(0, root.width())
                     .filter(column -> !root.lineage(column).stamp())

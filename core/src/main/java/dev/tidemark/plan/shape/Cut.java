@@ -1,12 +1,11 @@
 package dev.tidemark.plan.shape;
 
 import dev.tidemark.plan.lineage.Key;
-import java.util.Optional;
-
 import dev.tidemark.plan.lineage.Scan;
 import dev.tidemark.plan.lineage.Term;
 import dev.tidemark.plan.lineage.Watermark;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record Cut(Scan scan, List<Term> terms, @Nullable Watermark watermark) {
     /** A key of the scan among the terms, which makes each entity one row. */
     public Optional<Key> key() {
-        return Key.within(scan.rows().keys(), Term.reads(terms.stream().filter(Term::isColumn).toList()));
+        return Key.within(
+                scan.rows().keys(),
+                Term.reads(terms.stream().filter(Term::isColumn).toList()));
     }
 }

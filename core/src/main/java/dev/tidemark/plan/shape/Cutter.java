@@ -75,7 +75,11 @@ final class Cutter {
                 long weight = 8L * (finds(scan, mark).weight() + (matching.isEmpty() ? unmatched : 0))
                         + (matching.isPresent() && result.isPreferredFilter(matching.getAsInt()) ? 0 : 4)
                         + (mark.bucket().compareTo(Bucket.DAY) > 0 ? 2 : 0)
-                        + (mark.findsChanges() || scan.rows().keys().stream().anyMatch(key -> key.columns().get(mark.column())) ? 0 : 1);
+                        + (mark.findsChanges()
+                                        || scan.rows().keys().stream()
+                                                .anyMatch(key -> key.columns().get(mark.column()))
+                                ? 0
+                                : 1);
                 if (weight < least) {
                     lightest = mark;
                     least = weight;

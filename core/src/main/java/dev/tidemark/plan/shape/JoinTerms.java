@@ -69,7 +69,9 @@ final class JoinTerms {
 
     /** For each row of the operator in which the terms are not NULL, a scanned row behind it has the same values. */
     static Optional<List<Cut>> locate(Operator operator, List<Term> terms) {
-        if (terms.stream().anyMatch(term -> term.size() > Slicer.LARGEST_TERM || !term.needs().isEmpty())) {
+        if (terms.stream()
+                .anyMatch(term ->
+                        term.size() > Slicer.LARGEST_TERM || !term.needs().isEmpty())) {
             return Optional.empty();
         }
         if (operator instanceof Scan scan) {

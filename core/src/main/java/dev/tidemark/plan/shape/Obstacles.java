@@ -30,7 +30,9 @@ final class Obstacles {
 
     private static int rank(Need need) {
         // A watermark that is there but not carried is a precise reason.
-        int vague = need.reason() == Reason.NO_WATERMARK && !need.detail().isEmpty() ? VAGUE.size() - 1 : VAGUE.indexOf(need.reason());
+        int vague = need.reason() == Reason.NO_WATERMARK && !need.detail().isEmpty()
+                ? VAGUE.size() - 1
+                : VAGUE.indexOf(need.reason());
         if (vague >= 0) {
             return vague;
         }

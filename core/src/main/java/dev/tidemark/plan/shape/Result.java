@@ -1,8 +1,5 @@
 package dev.tidemark.plan.shape;
 
-import dev.tidemark.watermark.ColumnRole;
-import java.util.regex.Pattern;
-
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.TypeFamily;
 import dev.tidemark.plan.bind.BoundModel;
@@ -14,16 +11,19 @@ import dev.tidemark.plan.lineage.Watermark;
 import dev.tidemark.plan.safety.Needs;
 import dev.tidemark.plan.upstream.ModelSummary;
 import dev.tidemark.strategy.Recommendation;
+import dev.tidemark.watermark.ColumnRole;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 
 /** A model's output, as far as choosing a conversion goes. */
 public final class Result {
-    private static final Pattern AUDIT = Pattern.compile("(?i)(^|_)(batch|run|job|invocation|built|build|created|inserted|generated|processed|transformed|refreshed|written|audit|dbt|by|user)(_|$)");
+    private static final Pattern AUDIT = Pattern.compile(
+            "(?i)(^|_)(batch|run|job|invocation|built|build|created|inserted|generated|processed|transformed|refreshed|written|audit|dbt|by|user)(_|$)");
 
     private final BoundModel model;
     private final List<Field> fields;
@@ -52,7 +52,8 @@ public final class Result {
 
     /** A clock under a name such as {@code report_date} is data, which old rows would keep. */
     private static boolean isNamedLikeAnAudit(Field field) {
-        return AUDIT.matcher(field.name().text()).find() || ColumnRole.of(field.name().text(), TypeFamily.TIMESTAMP, "").followsChanges();
+        return AUDIT.matcher(field.name().text()).find()
+                || ColumnRole.of(field.name().text(), TypeFamily.TIMESTAMP, "").followsChanges();
     }
 
     public BoundModel model() {

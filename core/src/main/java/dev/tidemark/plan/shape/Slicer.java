@@ -1,6 +1,5 @@
 package dev.tidemark.plan.shape;
 
-import dev.tidemark.plan.bind.Binder;
 import dev.tidemark.plan.lineage.Aggregation;
 import dev.tidemark.plan.lineage.Barrier;
 import dev.tidemark.plan.lineage.Bits;
@@ -219,7 +218,8 @@ final class Slicer {
         return shape == Shape.RANGE
                 || join.other().single().isEmpty()
                 || join.other().operator().rows().grouped()
-                || other.needs().stream().noneMatch(need -> need.reason() == Reason.ROWS_NEVER_CHANGE && need.doubt() > 0);
+                || other.needs().stream()
+                        .noneMatch(need -> need.reason() == Reason.ROWS_NEVER_CHANGE && need.doubt() > 0);
     }
 
     /** Reads the other side whole, and counts a main row as recent when a row that it is joined to is. */

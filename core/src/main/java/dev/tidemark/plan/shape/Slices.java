@@ -1,12 +1,10 @@
 package dev.tidemark.plan.shape;
 
-import dev.tidemark.plan.lineage.Filter;
-import dev.tidemark.plan.lineage.Key;
-import dev.tidemark.plan.lineage.Windowing;
-
 import dev.tidemark.keys.KeyScoring;
 import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Field;
+import dev.tidemark.plan.lineage.Filter;
+import dev.tidemark.plan.lineage.Key;
 import dev.tidemark.plan.lineage.Lineage;
 import dev.tidemark.plan.lineage.Moment;
 import dev.tidemark.plan.lineage.Operator;
@@ -14,6 +12,7 @@ import dev.tidemark.plan.lineage.Origin;
 import dev.tidemark.plan.lineage.Projection;
 import dev.tidemark.plan.lineage.Scan;
 import dev.tidemark.plan.lineage.Term;
+import dev.tidemark.plan.lineage.Windowing;
 import dev.tidemark.plan.safety.Doubt;
 import dev.tidemark.plan.safety.Need;
 import dev.tidemark.plan.safety.Needs;
@@ -125,7 +124,8 @@ final class Slices {
             BitSet shared = Bits.range(0, windowing.width());
             windowing.calls().forEach(call -> shared.and(call.partition()));
             if (!shared.isEmpty()) {
-                Reach reach = new Slicer(Shape.ENTITIES, true, cutter, anywhere).slice(windowing, shared.stream().mapToObj(Term::column).toList());
+                Reach reach = new Slicer(Shape.ENTITIES, true, cutter, anywhere)
+                        .slice(windowing, shared.stream().mapToObj(Term::column).toList());
                 found.add(slice(Shape.ENTITIES, new BitSet(), reach, ENTITIES));
             }
         }
@@ -137,7 +137,11 @@ final class Slices {
             return 1;
         }
         BitSet uses = root.lineage(column).uses();
-        return result.model().scans().stream().anyMatch(scan -> scan.rows().keys().stream().anyMatch(key -> key.columns().intersects(scan.columnsIn(uses)))) ? 2 : 3;
+        return result.model().scans().stream()
+                        .anyMatch(scan -> scan.rows().keys().stream()
+                                .anyMatch(key -> key.columns().intersects(scan.columnsIn(uses))))
+                ? 2
+                : 3;
     }
 
     private boolean isNarrow(int column) {
@@ -226,9 +230,19 @@ final class Slices {
             }
         }
         if (shape == Shape.ENTITIES && reach.cuts().size() == 1) {
-            needs = needs.and(reach.cuts().get(0).key().map(Key::needs).filter(Needs::isBase).orElse(Needs.NONE));
+            needs = needs.and(reach.cuts()
+                    .get(0)
+                    .key()
+                    .map(Key::needs)
+                    .filter(Needs::isBase)
+                    .orElse(Needs.NONE));
         }
-        return new Slice(shape, columns, reach, cutoff, needs,
+        return new Slice(
+                shape,
+                columns,
+                reach,
+                cutoff,
+                needs,
                 weight + PER_TRIGGER * reach.triggers().size());
     }
 

@@ -1,11 +1,9 @@
 package dev.tidemark.plan.shape;
 
-import dev.tidemark.plan.lineage.Filter;
-import java.util.stream.Stream;
-
 import dev.tidemark.plan.lineage.Aggregation;
 import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Expansion;
+import dev.tidemark.plan.lineage.Filter;
 import dev.tidemark.plan.lineage.Join;
 import dev.tidemark.plan.lineage.JoinSide;
 import dev.tidemark.plan.lineage.Operator;
@@ -21,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Works out what must hold for no value of some terms to leave a relation, though single rows may. */
 final class Survival {
@@ -32,7 +31,8 @@ final class Survival {
         Question question = new Question(operator, terms);
         Needs needs = answers.get(question);
         if (needs == null) {
-            needs = (answers.size() > Slicer.MOST_QUESTIONS ? Optional.<Needs>empty() : below(operator, terms)).orElseGet(() -> ofEveryRow(operator, Term.reads(terms)));
+            needs = (answers.size() > Slicer.MOST_QUESTIONS ? Optional.<Needs>empty() : below(operator, terms))
+                    .orElseGet(() -> ofEveryRow(operator, Term.reads(terms)));
             answers.put(question, needs);
         }
         return needs;
@@ -51,12 +51,16 @@ final class Survival {
         }
         if (operator instanceof Filter filter) {
             // A value stays if it stays together with the values that let it pass.
-            return Optional.of(of(filter.input(), with(terms, filter.condition().reads())).and(filter.condition().needs()));
+            return Optional.of(of(filter.input(), with(terms, filter.condition().reads()))
+                    .and(filter.condition().needs()));
         }
         if (operator instanceof Join join && join.kind() == Join.Kind.INNER) {
             JoinSide other = join.other();
-            Needs matches = of(other.operator(), with(List.of(), other.tested())).orElse(other.frozen());
-            return JoinTerms.on(join, join.main(), terms).map(own -> of(join.main().operator(), with(own, join.main().tested())).and(matches));
+            Needs matches =
+                    of(other.operator(), with(List.of(), other.tested())).orElse(other.frozen());
+            return JoinTerms.on(join, join.main(), terms)
+                    .map(own -> of(join.main().operator(), with(own, join.main().tested()))
+                            .and(matches));
         }
         if (operator instanceof Aggregation groups
                 && read.length() <= groups.keys().size()) {
@@ -91,14 +95,20 @@ final class Survival {
     }
 
     private static List<Term> with(List<Term> terms, BitSet tested) {
-        return SafetyRule.FILTERED_COLUMNS.applies() ? Stream.concat(terms.stream(), tested.stream().mapToObj(Term::column)).distinct().toList() : terms;
+        return SafetyRule.FILTERED_COLUMNS.applies()
+                ? Stream.concat(terms.stream(), tested.stream().mapToObj(Term::column))
+                        .distinct()
+                        .toList()
+                : terms;
     }
 
     /** Any term that has grown large is replaced by the columns that it reads, which is a stronger claim. */
     private static List<Term> substitute(List<Term> terms, List<Term> definitions) {
         return terms.stream()
                 .map(term -> term.substitute(definitions::get))
-                .flatMap(term -> term.size() > Slicer.LARGEST_TERM ? term.reads().stream().mapToObj(Term::column) : Stream.of(term))
+                .flatMap(term -> term.size() > Slicer.LARGEST_TERM
+                        ? term.reads().stream().mapToObj(Term::column)
+                        : Stream.of(term))
                 .distinct()
                 .toList();
     }

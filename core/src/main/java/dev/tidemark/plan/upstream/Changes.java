@@ -1,9 +1,5 @@
 package dev.tidemark.plan.upstream;
 
-import java.util.stream.Collectors;
-import java.util.Optional;
-
-import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
 import dev.tidemark.model.DmlStats;
 import dev.tidemark.model.Identifier;
@@ -15,8 +11,10 @@ import dev.tidemark.plan.safety.Reason;
 import dev.tidemark.plan.safety.SafetyRule;
 import dev.tidemark.watermark.ColumnRole;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What must be assumed about how the rows of one origin change, given its kind, its columns and its history. */
 final class Changes {
@@ -25,10 +23,17 @@ final class Changes {
     private static final Pattern OPENS_A_VERSION =
             Pattern.compile(".*(valid_from|effective_from|effective_start)(_at|_date|_ts)?|_fivetran_start|__start_at");
 
+    private static final Pattern OPENS_OWN_VERSION =
+            Pattern.compile("_*(dbt_|fivetran_|row_|record_)?(valid_from|effective_from|effective_start|start).*");
+
     private final String nodeId;
     private final DmlStats dml;
     private final boolean snapshot;
     private final boolean versioned;
+
+    /** A column such as {@code station_valid_from} is about a joined table's versions, and not this one's. */
+    private final boolean ownVersions;
+
     private final IncrementalParent built;
     private final Set<ColumnRole> roles;
 
@@ -41,10 +46,28 @@ final class Changes {
         this.dml = dml;
         roles = columns.stream().map(OriginSummary.Column::role).collect(Collectors.toSet());
         snapshot = built.node().type() == NodeType.SNAPSHOT;
-        List<Identifier> names = columns.stream().map(OriginSummary.Column::name).toList();
-        versioned = snapshot || (!dml.isInsertsOnly() && names.stream().anyMatch(Changes::looksClosing) && names.stream().anyMatch(Changes::looksOpening));
-        mayClose = snapshot && names.stream().noneMatch(name -> Setting.lowerCase(name).equals("dbt_valid_to"))
-                ? columns.stream().filter(column -> column.type().family().isTemporal() && !isRecentOnArrival(column.name(), column.role())).map(OriginSummary.Column::name).collect(Collectors.toSet())
+        List<Identifier> names =
+                columns.stream().map(OriginSummary.Column::name).toList();
+        versioned = snapshot
+                || (!dml.isInsertsOnly()
+                        && names.stream().anyMatch(Changes::looksClosing)
+                        && names.stream().anyMatch(Changes::looksOpening));
+        ownVersions = versioned
+                && names.stream()
+                        .anyMatch(name -> OPENS_OWN_VERSION
+                                .matcher(Setting.lowerCase(name))
+                                .matches());
+        mayClose = snapshot
+                        && (built.node().config().otherCollections().contains("snapshot_meta_column_names")
+                                || names.stream()
+                                        .noneMatch(
+                                                name -> Setting.lowerCase(name).equals("dbt_valid_to")))
+                ? columns.stream()
+                        .filter(column -> (column.type().family().isTemporal()
+                                        || !column.type().isKnown())
+                                && !isRecentOnArrival(column.name(), column.role()))
+                        .map(OriginSummary.Column::name)
+                        .collect(Collectors.toSet())
                 : Set.of();
     }
 
@@ -66,13 +89,15 @@ final class Changes {
         if (snapshot) {
             return Set.of("dbt_updated_at", "dbt_valid_from").contains(Setting.lowerCase(column));
         }
-        return !versioned || role.followsChanges() || looksOpening(column);
+        return !ownVersions || role.followsChanges() || looksOpening(column);
     }
 
     /** {@code removes} says why the node's own runs may remove rows, if they may. */
     Needs stay(Optional<String> removes) {
         return dml.deletes() == 0
-                ? Need.assume(Reason.NO_DELETES, nodeId, List.of(), removes.isPresent() ? Doubt.SLIGHT : Doubt.NONE).because(removes.orElse("")).alone()
+                ? Need.assume(Reason.NO_DELETES, nodeId, List.of(), removes.isPresent() ? Doubt.SLIGHT : Doubt.NONE)
+                        .because(removes.orElse(""))
+                        .alone()
                 : Need.assume(Reason.NO_DELETES_BETWEEN_REFRESHES, nodeId, List.of(), Doubt.MUCH)
                         .because(seen(dml.deletes(), "delete or replacement", "deletes or replacements"))
                         .alone();
@@ -103,10 +128,17 @@ final class Changes {
         String doubt = "";
         if (!dml.isInsertsOnly() && !built.movesWithEveryChange(watermark)) {
             doubt = "Its SQL does not show that.";
-        } else if (!dml.isInsertsOnly() && ColumnRole.mayMissChanges(watermark.text(), built.node().name())) {
+        } else if (!dml.isInsertsOnly()
+                && ColumnRole.mayMissChanges(watermark.text(), built.node().name())) {
             doubt = "Its name leaves that in doubt.";
         }
-        return Need.assume(Reason.CHANGES_MOVE_WATERMARK, nodeId, List.of(watermark), doubt.isEmpty() ? Doubt.NONE : Doubt.SOME).because(doubt).alone();
+        return Need.assume(
+                        Reason.CHANGES_MOVE_WATERMARK,
+                        nodeId,
+                        List.of(watermark),
+                        doubt.isEmpty() ? Doubt.NONE : Doubt.SOME)
+                .because(doubt)
+                .alone();
     }
 
     private Needs neverChange() {

@@ -1,7 +1,6 @@
 package dev.tidemark.plan.upstream;
 
 import dev.tidemark.dbt.DbtNode;
-import dev.tidemark.dbt.NodeType;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.TableProbe;
@@ -45,7 +44,8 @@ final class Declarations {
     static List<List<Identifier>> statedKeys(DbtNode node, TableProbe probe) {
         List<List<Identifier>> keys = new ArrayList<>(probe.uniqueKeys());
         keys.addAll(node.declaredKeys());
-        if (node.isModel("incremental") && node.config().incrementalStrategy().orElse("merge").equals("merge")) {
+        if (node.isModel("incremental")
+                && node.config().incrementalStrategy().orElse("merge").equals("merge")) {
             configuredKey(node).ifPresent(keys::add);
         }
         return keys;
@@ -104,7 +104,8 @@ final class Declarations {
         }
         for (Key key : grouped ? List.<Key>of() : keys) {
             if (isStated(key) && isIdentity(key)) {
-                key.columns().stream().forEach(column -> change(fields.get(column).name(), Declarations::asKeyColumn));
+                key.columns().stream()
+                        .forEach(column -> change(fields.get(column).name(), Declarations::asKeyColumn));
             }
         }
         node.notNullColumns().forEach(name -> change(name, lineage -> neverNull(name, lineage)));
@@ -118,12 +119,19 @@ final class Declarations {
 
     /** An incremental model's runs overwrite every column but those that they match rows by. */
     private boolean isIdentity(Key key) {
-        return !node.isModel("incremental") || configuredKey(node).flatMap(this::positions).filter(matched -> !Bits.within(key.columns(), matched)).isEmpty();
+        return !node.isModel("incremental")
+                || configuredKey(node)
+                        .flatMap(this::positions)
+                        .filter(matched -> !Bits.within(key.columns(), matched))
+                        .isEmpty();
     }
 
     private boolean isStated(Key key) {
-        return assumed(Reason.KEY_UNIQUE, key.columns(), Doubt.NONE).needs().stream().allMatch(key.needs()::contains)
-                || statedKeys(node, probe).stream().anyMatch(stated -> positions(stated).filter(key.columns()::equals).isPresent());
+        return assumed(Reason.KEY_UNIQUE, key.columns(), Doubt.NONE).needs().stream()
+                        .allMatch(key.needs()::contains)
+                || statedKeys(node, probe).stream()
+                        .anyMatch(stated ->
+                                positions(stated).filter(key.columns()::equals).isPresent());
     }
 
     private static Lineage asKeyColumn(Lineage lineage) {

@@ -1,15 +1,15 @@
 package dev.tidemark.plan.upstream;
 
-import java.util.BitSet;
 import dev.tidemark.dbt.DbtNode;
-import dev.tidemark.model.Identifier;
-import java.util.stream.IntStream;
-import dev.tidemark.plan.lineage.Key;
-import java.util.List;
 import dev.tidemark.dbt.NodeType;
+import dev.tidemark.model.Identifier;
+import dev.tidemark.plan.lineage.Key;
 import dev.tidemark.plan.lineage.Operator;
-import java.util.Optional;
 import dev.tidemark.plan.lineage.Watermark;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** What an incremental model's own runs do to its table, as its readers feel it. */
 record IncrementalParent(DbtNode node, Optional<Operator> query, boolean hookWrites) {
@@ -24,7 +24,11 @@ record IncrementalParent(DbtNode node, Optional<Operator> query, boolean hookWri
         if (hookWrites) {
             return Optional.of("One of its hooks writes to it.");
         }
-        boolean byRow = strategy.equals("delete+insert") && replacedBy.flatMap(columns -> Key.within(keys, columns)).filter(key -> !key.isGuessed()).isPresent();
+        boolean byRow = strategy.equals("delete+insert")
+                && replacedBy
+                        .flatMap(columns -> Key.within(keys, columns))
+                        .filter(key -> !key.isGuessed())
+                        .isPresent();
         return node.type() != NodeType.MODEL || strategy.equals("merge") || strategy.equals("append") || byRow
                 ? Optional.empty()
                 : Optional.of("Its " + strategy + " runs replace whole groups, which may come back with fewer rows.");
@@ -36,12 +40,19 @@ record IncrementalParent(DbtNode node, Optional<Operator> query, boolean hookWri
             return true;
         }
         return query.filter(root -> IntStream.range(0, root.width())
-                        .filter(i -> Setting.lowerCase(root.fields().get(i).name()).equals(Setting.lowerCase(column)))
-                        .anyMatch(i -> root.lineage(i).stamp() || Watermark.on(root.watermarks(), i).filter(mark -> findsAll(root, mark)).isPresent()))
+                        .filter(i ->
+                                Setting.lowerCase(root.fields().get(i).name()).equals(Setting.lowerCase(column)))
+                        .anyMatch(i -> root.lineage(i).stamp()
+                                || Watermark.on(root.watermarks(), i)
+                                        .filter(mark -> findsAll(root, mark))
+                                        .isPresent()))
                 .isPresent();
     }
 
     private static boolean findsAll(Operator root, Watermark mark) {
-        return mark.findsChanges() && IntStream.range(0, root.width()).allMatch(i -> root.lineage(i).stamp() || mark.changes().get(i).isBase());
+        return mark.findsChanges()
+                && IntStream.range(0, root.width())
+                        .allMatch(i ->
+                                root.lineage(i).stamp() || mark.changes().get(i).isBase());
     }
 }

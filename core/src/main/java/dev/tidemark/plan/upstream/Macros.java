@@ -1,16 +1,16 @@
 package dev.tidemark.plan.upstream;
 
+import dev.tidemark.dbt.DbtProject;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.tidemark.dbt.DbtProject;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Tells what a piece of Jinja may do, in its own text or in that of any macro that it leads to. */
@@ -30,7 +30,8 @@ final class Macros {
             String bare = COMMENT.matcher(text).replaceAll("");
             texts.computeIfAbsent(name, key -> new ArrayList<>()).add(bare);
             if (name.indexOf("__") > 0) {
-                texts.computeIfAbsent(name.substring(name.indexOf("__") + 2), key -> new ArrayList<>()).add(bare);
+                texts.computeIfAbsent(name.substring(name.indexOf("__") + 2), key -> new ArrayList<>())
+                        .add(bare);
             }
         });
     }
@@ -41,11 +42,18 @@ final class Macros {
 
     /** Whether the Jinja passes the test, which must be a constant, or a macro that it calls does, however indirectly. */
     boolean reaches(String jinja, Predicate<String> test) {
-        return test.test(jinja) || (!texts.isEmpty() && calls(jinja).anyMatch(name -> answers.computeIfAbsent(List.of(name, test), key -> search(name, test))));
+        return test.test(jinja)
+                || (!texts.isEmpty()
+                        && calls(jinja)
+                                .anyMatch(name ->
+                                        answers.computeIfAbsent(List.of(name, test), key -> search(name, test))));
     }
 
     private Stream<String> calls(String jinja) {
-        return CALL.matcher(jinja).results().map(call -> call.group(1)).filter(name -> !OF_DBT.contains(name) && texts.containsKey(name));
+        return CALL.matcher(jinja)
+                .results()
+                .map(call -> call.group(1))
+                .filter(name -> !OF_DBT.contains(name) && texts.containsKey(name));
     }
 
     private boolean search(String start, Predicate<String> test) {

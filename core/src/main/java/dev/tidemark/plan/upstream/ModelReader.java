@@ -1,38 +1,42 @@
 package dev.tidemark.plan.upstream;
 
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.plan.bind.Binder;
 import dev.tidemark.plan.bind.BoundModel;
-import dev.tidemark.model.ColumnInfo;
-import dev.tidemark.dbt.DbtNode;
-import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.bind.Parents;
 import dev.tidemark.plan.file.Edits;
+import dev.tidemark.plan.file.Piece;
+import dev.tidemark.plan.file.SourceMap;
+import dev.tidemark.plan.safety.Doubt;
+import dev.tidemark.plan.safety.Need;
+import dev.tidemark.plan.safety.Needs;
+import dev.tidemark.plan.safety.Reason;
+import dev.tidemark.plan.safety.Site;
+import dev.tidemark.plan.safety.Unplannable;
+import dev.tidemark.sql.parse.SqlParser;
+import dev.tidemark.sql.parse.SqlSyntaxException;
+import dev.tidemark.sql.tree.Query;
+import dev.tidemark.sql.tree.Span;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.tidemark.plan.safety.Need;
-import dev.tidemark.plan.safety.Needs;
-import dev.tidemark.plan.bind.Parents;
-import java.util.regex.Pattern;
-import dev.tidemark.plan.file.Piece;
-import java.util.function.Predicate;
-import dev.tidemark.sql.tree.Query;
-import dev.tidemark.plan.safety.Reason;
 import java.util.Set;
-import dev.tidemark.plan.safety.Site;
-import dev.tidemark.plan.file.SourceMap;
-import dev.tidemark.sql.tree.Span;
-import dev.tidemark.sql.parse.SqlParser;
-import dev.tidemark.sql.parse.SqlSyntaxException;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.tidemark.plan.safety.Unplannable;
 
 /** Parses and binds a model, after looking in its file for what the compiled SQL does not show. */
 public final class ModelReader {
-    private static final Predicate<String> OF_THE_RUN = mentions("invocation_id|run_started_at|modules\\.datetime|DBT_CLOUD_RUN_ID|thread_id");
-    private static final Predicate<String> QUERIES = mentions("run_query|load_result|get_column_values|get_single_value|get_query_results_as_dict|get_relations_by_pattern");
-    private static final Predicate<String> ASKS_IF_INCREMENTAL = mentions("is_incremental|should_full_refresh|FULL_REFRESH");
-    private static final Pattern TIME_VARIABLE = Pattern.compile("(?i)var\\(\\s*['\"]((?:\\w*_)?(?:date|day|time|timestamp|month|year|week|period|ds|ts|now|today|run|cutoff|as_of)(?:_\\w*)?)['\"]");
+    private static final Predicate<String> OF_THE_RUN =
+            mentions("invocation_id|run_started_at|modules\\.datetime|DBT_CLOUD_RUN_ID|thread_id");
+    private static final Predicate<String> QUERIES = mentions(
+            "run_query|load_result|get_column_values|get_single_value|get_query_results_as_dict|get_relations_by_pattern");
+    private static final Predicate<String> ASKS_IF_INCREMENTAL =
+            mentions("is_incremental|should_full_refresh|FULL_REFRESH");
+    private static final Pattern TIME_VARIABLE = Pattern.compile(
+            "(?i)var\\(\\s*['\"]((?:\\w*_)?(?:date|day|time|timestamp|month|year|week|period|ds|ts|now|today|run|cutoff|as_of)(?:_\\w*)?)['\"]");
     private static final Predicate<String> OF_THE_TARGET = mentions("target|env_var|flags");
 
     private final Setting setting;
@@ -53,7 +57,9 @@ public final class ModelReader {
 
     /** The tags that may do more than name a parent or set the config. */
     private static List<Piece> activeTags(String file) {
-        return Piece.split(file).stream().filter(piece -> !piece.body().isEmpty() && !piece.isConfig() && !piece.namesAParent()).toList();
+        return Piece.split(file).stream()
+                .filter(piece -> !piece.body().isEmpty() && !piece.isConfig() && !piece.namesAParent())
+                .toList();
     }
 
     /** The model as it was compiled, with these columns wanted of it. */
@@ -61,7 +67,9 @@ public final class ModelReader {
         if (!model.language().equals("sql")) {
             throw new Unplannable(Reason.PYTHON_MODEL, model.uniqueId(), "");
         }
-        String sql = model.compiledCode().filter(code -> !code.isBlank()).orElseThrow(() -> new Unplannable(Reason.NO_COMPILED_SQL, model.uniqueId(), ""));
+        String sql = model.compiledCode()
+                .filter(code -> !code.isBlank())
+                .orElseThrow(() -> new Unplannable(Reason.NO_COMPILED_SQL, model.uniqueId(), ""));
         return read(model, model.rawCode().orElse(""), sql, wanted);
     }
 
@@ -73,10 +81,15 @@ public final class ModelReader {
     public BoundModel read(DbtNode model, String file, String sql, List<ColumnInfo> wanted) {
         Query query = parse(model, sql);
         List<Piece> tags = activeTags(file);
-        List<ColumnInfo> expected = wanted.isEmpty() ? model.columns() : Stream.concat(model.columns().stream(), wanted.stream()).toList();
+        List<ColumnInfo> expected = wanted.isEmpty()
+                ? model.columns()
+                : Stream.concat(model.columns().stream(), wanted.stream()).toList();
         Needs jinja = needsOf(model, tags);
-        BoundModel bound = Binder.bind(new Binder.Input(model, sql, query, List.of(), expected, jinja), setting.names(), parents);
-        List<Piece> ofTheRun = tags.stream().filter(tag -> macros.reaches(tag.body(), OF_THE_RUN)).toList();
+        BoundModel bound =
+                Binder.bind(new Binder.Input(model, sql, query, List.of(), expected, jinja), setting.names(), parents);
+        List<Piece> ofTheRun = tags.stream()
+                .filter(tag -> macros.reaches(tag.body(), OF_THE_RUN))
+                .toList();
         if (ofTheRun.isEmpty()) {
             return bound;
         }
@@ -84,9 +97,15 @@ public final class ModelReader {
         List<Span> stamps = map.renderedBy(ofTheRun::contains);
         boolean traced = map.isAligned()
                 && ofTheRun.stream().noneMatch(tag -> tag.kind() == Piece.Kind.STATEMENT)
-                && bound.scans().stream().noneMatch(scan -> stamps.stream().anyMatch(scan.site().span()::contains));
-        Needs clock = traced ? Needs.NONE : Need.obstacle(Reason.CLOCK, model.uniqueId()).because("its Jinja reads the time or the id of the run").alone();
-        return Binder.bind(new Binder.Input(model, sql, query, stamps, expected, jinja.and(clock)), setting.names(), parents);
+                && bound.scans().stream()
+                        .noneMatch(scan -> stamps.stream().anyMatch(scan.site().span()::contains));
+        Needs clock = traced
+                ? Needs.NONE
+                : Need.obstacle(Reason.CLOCK, model.uniqueId())
+                        .because("its Jinja reads the time or the id of the run")
+                        .alone();
+        return Binder.bind(
+                new Binder.Input(model, sql, query, stamps, expected, jinja.and(clock)), setting.names(), parents);
     }
 
     private Query parse(DbtNode model, String sql) {
@@ -94,7 +113,10 @@ public final class ModelReader {
             return SqlParser.parse(sql, setting.dialect().syntax());
         } catch (SqlSyntaxException e) {
             int offset = Math.min(Math.max(e.offset(), 0), sql.length());
-            throw new Unplannable(e.pastLimit() ? Reason.PAST_LIMIT : Reason.SQL_NOT_UNDERSTOOD, new Site(model.uniqueId(), new Span(offset, Edits.endOfLine(sql, offset))), String.valueOf(e.getMessage()));
+            throw new Unplannable(
+                    e.pastLimit() ? Reason.PAST_LIMIT : Reason.SQL_NOT_UNDERSTOOD,
+                    new Site(model.uniqueId(), new Span(offset, Edits.endOfLine(sql, offset))),
+                    String.valueOf(e.getMessage()));
         }
     }
 
@@ -103,12 +125,14 @@ public final class ModelReader {
         Needs needs = Needs.NONE;
         for (Piece tag : tags) {
             Matcher variable = TIME_VARIABLE.matcher(tag.body());
-            boolean branches = tag.kind() == Piece.Kind.STATEMENT && Set.of("if", "elif").contains(tag.word());
+            boolean branches =
+                    tag.kind() == Piece.Kind.STATEMENT && Set.of("if", "elif").contains(tag.word());
             Need same = Need.assume(Reason.SAME_SQL_EVERY_RUN, model.uniqueId(), List.of(), Doubt.SLIGHT);
             if (branches && OF_THE_TARGET.test(tag.body())) {
                 needs = needs.and(same.because("It branches on the target or the environment."));
             } else if (!branches && variable.find()) {
-                needs = needs.and(same.because("It reads the variable " + variable.group(1) + ", which a scheduler may set anew for each run."));
+                needs = needs.and(same.because("It reads the variable " + variable.group(1)
+                        + ", which a scheduler may set anew for each run."));
             }
         }
         return needs;
@@ -117,8 +141,11 @@ public final class ModelReader {
     /** Which part of the file became which part of the model's SQL. */
     public SourceMap map(BoundModel model, String file) {
         Map<Span, String> names = new HashMap<>();
-        model.scans().forEach(scan -> names.put(scan.site().span(), setting.node(scan.nodeId()).name()));
-        return new SourceMap(file, model.sql(), model.pasted(), names, setting.dialect().syntax());
+        model.scans()
+                .forEach(scan -> names.put(
+                        scan.site().span(), setting.node(scan.nodeId()).name()));
+        return new SourceMap(
+                file, model.sql(), model.pasted(), names, setting.dialect().syntax());
     }
 
     boolean hasHookThatWrites(DbtNode model) {
@@ -136,7 +163,10 @@ public final class ModelReader {
             throw new Unplannable(Reason.HOOK_CHANGES_ROWS, model.uniqueId(), "");
         }
         if (anyTagReaches(model, QUERIES)) {
-            throw new Unplannable(Reason.INPUT_IN_MACRO, model.uniqueId(), "its Jinja queries the warehouse, so its SQL can differ from run to run");
+            throw new Unplannable(
+                    Reason.INPUT_IN_MACRO,
+                    model.uniqueId(),
+                    "its Jinja queries the warehouse, so its SQL can differ from run to run");
         }
         if (bound.scans().stream().anyMatch(scan -> scan.nodeId().equals(model.uniqueId()))) {
             throw new Unplannable(Reason.SQL_NOT_UNDERSTOOD, model.uniqueId(), "it reads its own table");
@@ -150,10 +180,15 @@ public final class ModelReader {
      */
     public void checkNothingDormant(DbtNode model) {
         if (anyTagReaches(model, ASKS_IF_INCREMENTAL)) {
-            throw new Unplannable(Reason.CANNOT_EDIT, model.uniqueId(), "it, or a macro that it calls, already asks whether a run is incremental, and the compiled SQL does not show what it does then");
+            throw new Unplannable(
+                    Reason.CANNOT_EDIT,
+                    model.uniqueId(),
+                    "it, or a macro that it calls, already asks whether a run is incremental, and the compiled SQL"
+                            + " does not show what it does then");
         }
         if (hooks.reshapes(model)) {
-            throw new Unplannable(Reason.CANNOT_EDIT, model.uniqueId(), "a hook alters the table in a way that may work only once");
+            throw new Unplannable(
+                    Reason.CANNOT_EDIT, model.uniqueId(), "a hook alters the table in a way that may work only once");
         }
     }
 

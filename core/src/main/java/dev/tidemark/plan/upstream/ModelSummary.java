@@ -115,8 +115,9 @@ public final class ModelSummary {
                 new BitSet(),
                 new BitSet(),
                 pace,
-                root.rows().grouped(), root.rows().multiplied());
- BitSet origins = new BitSet();
+                root.rows().grouped(),
+                root.rows().multiplied());
+        BitSet origins = new BitSet();
         Needs blind = Needs.NONE;
         for (Scan scan : model.scans()) {
             origins = Bits.union(origins, scan.summary().origins());

@@ -35,7 +35,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -54,7 +53,7 @@ final class OriginSummary {
     private final DbtNode node;
     private final String nodeId;
     private final IncrementalParent built;
- private final Optional<Operator> query;
+    private final Optional<Operator> query;
     private final List<Column> columns = new ArrayList<>();
     private final Changes changes;
 
@@ -139,12 +138,17 @@ final class OriginSummary {
         Rows.Pace pace = seed ? Rows.Pace.STATIC : timed || !blind.isEmpty() ? Rows.Pace.TIMED : Rows.Pace.UNTIMED;
         Rows rows = new Rows(
                 keys,
-                unfollowed.isEmpty() ? changes.stay(built.removesRows(keys, Declarations.configuredKey(node).flatMap(declarations::positions))) : unfollowed,
+                unfollowed.isEmpty()
+                        ? changes.stay(built.removesRows(
+                                keys, Declarations.configuredKey(node).flatMap(declarations::positions)))
+                        : unfollowed,
                 Needs.NONE,
                 frozen.under(SafetyRule.LOOKUPS),
                 new BitSet(),
                 new BitSet(),
-                pace, false, false);
+                pace,
+                false,
+                false);
         boolean open = columns.get(columns.size() - 1).name.equals(Field.REST);
         Needs hidden = blind.isEmpty() && open && !seed
                 ? Need.obstacle(Reason.NO_COLUMNS, nodeId)
@@ -246,10 +250,10 @@ final class OriginSummary {
         boolean milestone = column.role == ColumnRole.MILESTONE;
         Need notNull = Need.assume(Reason.WATERMARK_NOT_NULL, nodeId, name, milestone ? Doubt.MUCH : Doubt.NONE)
                 .because(milestone ? "Its name suggests that it is filled in later." : "");
-        Need inTime = column.role == ColumnRole.SEQUENCE ? Need.assume(Reason.ARRIVES_IN_ORDER, nodeId, name, Doubt.SLIGHT) : Need.assume(Reason.ARRIVES_IN_TIME, nodeId, name, Doubt.NONE);
-        Needs arrivals = inTime.alone()
-                .and(notNull)
-                .and(setting.doubtsAbout(nodeId, column.name));
+        Need inTime = column.role == ColumnRole.SEQUENCE
+                ? Need.assume(Reason.ARRIVES_IN_ORDER, nodeId, name, Doubt.SLIGHT)
+                : Need.assume(Reason.ARRIVES_IN_TIME, nodeId, name, Doubt.NONE);
+        Needs arrivals = inTime.alone().and(notNull).and(setting.doubtsAbout(nodeId, column.name));
         Needs found = changes.foundBy(column.name, column.role);
         return new Watermark(
                 position,

@@ -104,7 +104,8 @@ public final class Summaries implements Parents {
     public static Unplannable failure(DbtNode model, Throwable cause) {
         if (cause instanceof StackOverflowError) {
             // The limits keep within a stack of the usual size, but a host may give a thread less.
-            return new Unplannable(Reason.PAST_LIMIT, model.uniqueId(), "the query nests too deeply for this thread's stack");
+            return new Unplannable(
+                    Reason.PAST_LIMIT, model.uniqueId(), "the query nests too deeply for this thread's stack");
         }
         return cause instanceof Unplannable known
                 ? known
@@ -154,7 +155,8 @@ public final class Summaries implements Parents {
             throw new CancelledException();
         }
         if (node.type() != NodeType.MODEL) {
-            return new OriginSummary(setting, IncrementalParent.none(node), wanted).summarise(originsWith(node), Needs.NONE);
+            return new OriginSummary(setting, IncrementalParent.none(node), wanted)
+                    .summarise(originsWith(node), Needs.NONE);
         }
         boolean rebuilt = REBUILT.contains(node.materialized());
         Optional<Operator> query = Optional.empty();
@@ -176,7 +178,8 @@ public final class Summaries implements Parents {
                     .because("its materialization, " + node.materialized() + ", is not one of dbt's")
                     .alone();
         }
-        return new OriginSummary(setting, new IncrementalParent(node, query, reader.hasHookThatWrites(node)), wanted).summarise(originsWith(node), blind);
+        return new OriginSummary(setting, new IncrementalParent(node, query, reader.hasHookThatWrites(node)), wanted)
+                .summarise(originsWith(node), blind);
     }
 
     private BoundModel bindAgain(DbtNode model, List<ColumnInfo> wanted) {
