@@ -6,8 +6,11 @@ import dev.tidemark.spi.ExportOptions;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.HistorySink;
 import dev.tidemark.spi.QueryHistory;
+import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A history in files: CSV, JSON or JSON Lines, plain or gzipped, told apart by their content. Files are streamed on a
@@ -45,10 +48,23 @@ public final class ExportedHistory implements QueryHistory {
 
     @Override
     public void read(HistoryRequest request, HistorySink sink) {
+        read(sink, (file, byLayout, records) -> byLayout.apply(records));
+    }
+
+    /** As {@link #read(HistoryRequest, HistorySink)}, with an extension that sees every row. */
+    public void read(HistorySink sink, ExportExtension extension) {
+        read(sink, (file, byLayout, records) -> new ExtendedRows(file, extension, byLayout, records));
+    }
+
+    private interface Handlers {
+        RowHandler of(Path file, Function<Consumer<QueryRecord>, RowHandler> byLayout, Consumer<QueryRecord> records);
+    }
+
+    private void read(HistorySink sink, Handlers handlers) {
         Times times = new Times(options);
         ReadAhead.run(
-                records -> files.forEach(
-                        file -> ExportFile.read(file, new RawRows(file, dialect, layout, times, records))),
+                records -> files.forEach(file -> ExportFile.read(
+                        file, handlers.of(file, made -> new RawRows(file, dialect, layout, times, made), records))),
                 sink::statement);
         times.assumption().ifPresent(sink::diagnostic);
     }

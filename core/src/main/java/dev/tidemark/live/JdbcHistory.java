@@ -14,9 +14,12 @@ import dev.tidemark.spi.LiveOptions;
 import dev.tidemark.spi.ProbeRequest;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +61,25 @@ public final class JdbcHistory implements LiveHistory {
             Billing known = billing;
             Billing checked = known == null ? checkBilling(session, request.window()) : known;
             checked.obstacle().ifPresent(sink::diagnostic);
-            session.querySlices(request.window(), slice -> reduction.slice(slice, checked.readable()), send);
+            AtomicReference<Instant> reached =
+                    new AtomicReference<>(request.window().from());
+            Function<Window, WarehouseQuery> query = slice -> {
+                reached.set(slice.from());
+                return reduction.slice(slice, checked.readable());
+            };
+            try {
+                session.querySlices(request.window(), query, send);
+            } catch (QueryFailure e) {
+                if (e.fault() != Fault.TOO_MUCH_DATA || !checked.readable()) {
+                    throw e;
+                }
+                // Bills are read by the day, which halving does not shrink.
+                sink.diagnostic(
+                        Diagnostic.of(NO_BILLING, "A day of the bill is too much data, so later runs have none."));
+                Window rest = new Window(
+                        Objects.requireNonNull(reached.get()), request.window().to());
+                session.querySlices(rest, slice -> reduction.slice(slice, /* billed= */ false), send);
+            }
         }
     }
 

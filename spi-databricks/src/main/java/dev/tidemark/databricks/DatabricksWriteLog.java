@@ -16,11 +16,13 @@ record DatabricksWriteLog(DatabricksTables system) implements WriteLogSql {
     @Override
     public WarehouseQuery writes(List<TableName> tables, Window window) {
         // Lineage has a row for each input of a write, and is recorded some time after the statement starts.
+        // The history lags, so a recent statement that it lacks is not yet known to be hidden.
         String sql = """
             with writes as (
               select distinct target_table_catalog as database_name, target_table_schema as schema_name,
                 target_table_name as table_name, statement_id,
-                case when statement_id is null then event_time end as event_time
+                case when statement_id is null then event_time end as event_time,
+            statement_id is not null and event_time > current_timestamp() - interval 2 hours as maybe_unlisted
               from %s
               where %s and %s
               and %s
@@ -36,7 +38,7 @@ record DatabricksWriteLog(DatabricksTables system) implements WriteLogSql {
               count(case when coalesce(statement_type, 'OTHER') in ('INSERT', 'MERGE', 'OTHER') then 1 end) as merges
             from writes w
             left join statements s on s.statement_id = w.statement_id
-            where s.statement_id is null or (s.hidden and s.execution_status = 'FINISHED')
+            where (s.statement_id is null and not w.maybe_unlisted) or (s.hidden and s.execution_status = 'FINISHED')
             group by database_name, schema_name, table_name\
             """.formatted(
                 system.sql(Table.TABLE_LINEAGE),

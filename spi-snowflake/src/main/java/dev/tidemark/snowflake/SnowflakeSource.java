@@ -5,6 +5,7 @@ import dev.tidemark.history.ExportedHistory;
 import dev.tidemark.live.HistorySql;
 import dev.tidemark.live.JdbcHistory;
 import dev.tidemark.live.Reduction;
+import dev.tidemark.live.SavedHistory;
 import dev.tidemark.live.WarehouseSql;
 import dev.tidemark.publish.ReportPublisher;
 import dev.tidemark.spi.ExportOptions;
@@ -35,7 +36,9 @@ public final class SnowflakeSource implements QueryHistorySource {
 
     @Override
     public QueryHistory openExports(List<Path> files, ExportOptions options) {
-        return ExportedHistory.of(dialect(), SnowflakeExport.LAYOUT, files, options);
+        return new SavedHistory(
+                ExportedHistory.of(dialect(), SnowflakeExport.LAYOUT, files, options),
+                new SnowflakeHistorySql(new SnowflakeViews(LiveOptions.defaults())));
     }
 
     @Override

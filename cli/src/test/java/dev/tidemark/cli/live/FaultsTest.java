@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidemark.error.CancelledException;
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.error.TidemarkException;
+import dev.tidemark.model.Diagnostic;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.LiveOptions;
 import dev.tidemark.spi.QueryHistory;
@@ -164,6 +165,22 @@ class FaultsTest {
 
         assertThat(read().counts).isEqualTo(whole);
         assertThat(wire.historyQueries()).hasSize(6);
+    }
+
+    @Test
+    void aBillThatIsTooMuchDataIsLeftOutFromThereOn() {
+        wire.onExecute = sql -> {
+            if (Wire.readsHistory(sql)
+                    && sql.contains("attribution")
+                    && wire.historyQueries().size() > 1) {
+                throw new SQLException("The query returned too much data");
+            }
+        };
+
+        Received received = read();
+
+        assertThat(received.counts).isEqualTo(whole);
+        assertThat(received.diagnostics).extracting(Diagnostic::code).containsExactly("BILLING_UNAVAILABLE");
     }
 
     @Test

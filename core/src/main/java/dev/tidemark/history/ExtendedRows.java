@@ -1,0 +1,71 @@
+package dev.tidemark.history;
+
+import dev.tidemark.spi.QueryRecord;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a file's rows to an extension: in place of the layout if it is marked, and otherwise after it. */
+final class ExtendedRows implements RowHandler {
+    private static final Set<String> NULLS = Set.of("null", "NULL", "\\N", "\\\\N");
+
+    private final Path file;
+    private final ExportExtension extension;
+    private final RowHandler byLayout;
+    private final Map<String, Integer> positions = new HashMap<>();
+    private List<? extends @Nullable String> cells = List.of();
+    private boolean marked;
+
+    ExtendedRows(
+            Path file,
+            ExportExtension extension,
+            Function<Consumer<QueryRecord>, RowHandler> layout,
+            Consumer<QueryRecord> records) {
+        this.file = file;
+        this.extension = extension;
+        this.byLayout = layout.apply(record -> records.accept(extension.complete(record, this::cell)));
+    }
+
+    @Override
+    public boolean knows(String column) {
+        return column.equals(extension.markColumn()) || byLayout.knows(column);
+    }
+
+    @Override
+    public void header(List<String> columns, char delimiter) {
+        positions.clear();
+        for (int i = 0; i < columns.size(); i++) {
+            positions.putIfAbsent(columns.get(i), i);
+        }
+        marked = positions.containsKey(extension.markColumn());
+        byLayout.header(columns, delimiter);
+    }
+
+    @Override
+    public void requireColumns() {
+        if (!marked) {
+            byLayout.requireColumns();
+        }
+    }
+
+    @Override
+    public void row(List<? extends @Nullable String> row, long line) {
+        cells = row;
+        if (marked) {
+            extension.markedRow(file, this::cell);
+        } else {
+            byLayout.row(row, line);
+        }
+    }
+
+    private String cell(String column) {
+        Integer position = positions.get(column);
+        String cell = position == null || position >= cells.size() ? null : cells.get(position);
+        return cell == null || (cell.length() <= 4 && NULLS.contains(cell)) ? "" : cell;
+    }
+}
