@@ -25,10 +25,10 @@
       <artifactId>jinjava</artifactId>
       <version>2.8.4</version>
       <exclusions>
-        <!-- It holds the same packages as jsr305, which the module path does not allow. -->
+        <!-- The FindBugs annotations jar holds its packages too, which the module path does not allow. -->
         <exclusion>
           <groupId>com.google.code.findbugs</groupId>
-          <artifactId>annotations</artifactId>
+          <artifactId>jsr305</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
