@@ -61,7 +61,7 @@ final class OutputOptions {
             split = ",",
             converter = FailOn.Names.class,
             description =
-                    "Exit with 1 on candidates, new-candidates (since the last snapshot) or audit findings: audit.")
+                    "Exit with 1 if there are any of: candidates, new-candidates (since the last snapshot), audit (findings).")
     private Set<FailOn> failOn = EnumSet.noneOf(FailOn.class);
 
     private @Nullable Progress progress;
@@ -104,7 +104,8 @@ final class OutputOptions {
             err().println("Wrote " + Printable.line(output.toString()));
         }
         err().print(new TerminalViews(new Terminal(Terminal.UNLIMITED, false)).diagnostics(report));
-        if (format() == Format.DIFF) {
+        rows.unmatched(report).ifPresent(err()::println);
+ if (format() == Format.DIFF) {
             err().println(patchSummary(shown));
         }
         List<String> complaints =

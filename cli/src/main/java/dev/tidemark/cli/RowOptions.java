@@ -1,5 +1,11 @@
 package dev.tidemark.cli;
 
+import java.util.Optional;
+import dev.tidemark.format.Printable;
+import dev.tidemark.report.Report;
+import java.util.Set;
+import java.util.TreeSet;
+
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.report.RowOrder;
 import dev.tidemark.report.RowSelection;
@@ -34,6 +40,16 @@ final class RowOptions {
         Orders() {
             super(RowOrder.class);
         }
+    }
+
+    /** A word on a materialization that no model has, which is most likely misspelled. */
+    Optional<String> unmatched(Report report) {
+        Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        report.models().forEach(row -> present.add(row.materialized()));
+        return materializations.stream()
+                .filter(kind -> !present.isEmpty() && !present.contains(kind))
+                .findFirst()
+                .map(kind -> Printable.line("No model is materialized as " + kind + ". The report has: " + String.join(", ", present)));
     }
 
     RowSelection selection() {

@@ -99,6 +99,13 @@ class OutputOptionsTest {
     }
 
     @Test
+    void aMisspelledMaterializationIsPointedOut() {
+        run("--materialized", "TABLE,veiw");
+
+        assertThat(err.toString()).contains("No model is materialized as veiw. The report has: incremental, table, view");
+    }
+
+    @Test
     void aPatchComesWithAWordOnItsConditions() {
         run("--format", "diff");
 

@@ -17,7 +17,10 @@ final class Conversions {
     private Conversions() {}
 
     static Optional<RealizedSaving> find(List<ModelRun> runs) {
-        int turn = (int) runs.stream().takeWhile(Conversions::isRebuild).count();
+        int turn = 0;
+ while (turn < runs.size() && isRebuild(runs.get(turn))) {
+ turn++;
+ }
         List<ModelRun> before = runs.subList(0, turn);
         List<ModelRun> after = runs.subList(turn, runs.size());
         if (turn < MIN_REBUILDS_BEFORE || after.isEmpty() || mostRebuildsInARow(after) >= turn) {

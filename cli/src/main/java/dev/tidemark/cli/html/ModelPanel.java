@@ -94,6 +94,6 @@ record ModelPanel(Report report, ModelReport model) {
     }
 
     List<String> advice() {
-        return model.strategyNotes();
+        return ModelFacts.notes(model);
     }
 }

@@ -39,7 +39,7 @@ final class ModelDetail {
         section("Conditions to confirm", ModelFacts.conditions(row), this::assumption);
         section("Base assumptions", ModelFacts.baseAssumptions(row), this::assumption);
         section("Audit", row.audit(), this::finding);
-        section("Notes", row.strategyNotes(), screen::bullet);
+        section("Notes", ModelFacts.notes(row), screen::bullet);
         row.plan().flatMap(ConversionPlan::patch).ifPresent(patch -> {
             screen.heading("Patch (--format diff prints it alone, for git apply)");
             screen.diff(patch);

@@ -89,6 +89,11 @@ public final class ModelFacts {
                 });
     }
 
+    /** The notes on the strategy, which would only distract from a model that should stay as it is. */
+    public static List<String> notes(ModelReport row) {
+        return takesAdvice(row) ? row.strategyNotes() : List.of();
+    }
+
     /** The code to paste, apart from the patch. A model that should stay as it is gets none. */
     public static List<Labelled> code(ModelReport row) {
         List<Labelled> code = new ArrayList<>();

@@ -65,6 +65,7 @@ function setUpTable() {
   byId("standing").addEventListener("change", render);
   byId("more").addEventListener("click", () => {
     limit = Infinity;
+    body.classList.add("all");
     render();
     body.rows[FIRST_ROWS].querySelector("a").focus();
   });
@@ -85,18 +86,20 @@ function setUpTable() {
 // The open model is in the address, so that a link to it can be shared and Back closes it.
 function setUpDetails() {
   const dialog = byId("detail");
-  const templates = new Map([...document.querySelectorAll("template")].map((t) => [`#${t.dataset.model}`, t]));
+  const isModel = (hash) => hash?.startsWith("#model/");
   let shown;
 
   function show() {
-    const template = templates.get(location.hash);
-    if (!template) {
+    const source = isModel(location.hash) && byId(location.hash.slice(1));
+    if (!source) {
       dialog.close();
       return;
     }
-    if (template !== shown) {
-      dialog.querySelector("article").replaceChildren(template.content.cloneNode(true));
-      shown = template;
+    if (source !== shown) {
+      // This is the page's own markup, in which every name was escaped when the page was written.
+      dialog.querySelector("article").innerHTML = source.textContent;
+      dialog.querySelector("h2").id = "detail-title";
+      shown = source;
     }
     if (!dialog.open) {
       dialog.showModal();
@@ -107,7 +110,7 @@ function setUpDetails() {
   // Opening at once, from the link, lets the dialog give the focus back to that link when it closes.
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a");
-    if (templates.has(link?.hash) && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    if (isModel(link?.hash) && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
       link.focus({ preventScroll: true });
       location.hash = link.hash;
@@ -116,7 +119,7 @@ function setUpDetails() {
   });
   addEventListener("hashchange", show);
   dialog.addEventListener("close", () => {
-    if (!dialog.open && templates.has(location.hash)) {
+    if (!dialog.open && isModel(location.hash)) {
       history.replaceState(null, "", location.href.split("#")[0]);
     }
   });
@@ -127,7 +130,11 @@ function setUpDetails() {
       copy(target);
     }
   });
-  show();
+  document.addEventListener("DOMContentLoaded", () => {
+    // A model that was opened early may have been only partly read.
+    shown = null;
+    show();
+  });
 }
 
 async function copy(button) {
@@ -152,3 +159,4 @@ async function copy(button) {
 setUpTheme();
 setUpTable();
 setUpDetails();
+performance.mark("usable");

@@ -116,6 +116,17 @@ class HtmlInBrowserTest {
         assertThat(find("#detail-title").getText()).isEqualTo(ODD);
     }
 
+    @Test
+    void backClosesAModelAndForwardOpensItAgain() {
+        find("tbody a").click();
+
+        browser.navigate().back();
+        assertThat(find("dialog").isDisplayed()).isFalse();
+
+        browser.navigate().forward();
+        assertThat(find("#detail-title").getText()).isEqualTo("rankings");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"\n", "\r\n"})
     void copiesThePatchExactly(String lineEnd) throws IOException {
@@ -180,6 +191,7 @@ class HtmlInBrowserTest {
 
         find("#more").click();
         assertThat(names()).hasSize(2000);
+ assertThat(focused().getText()).isEqualTo("model_100");
 
         find("#search").sendKeys("model_1999");
         find("tbody a").click();

@@ -95,7 +95,7 @@ class TerminalViewsTest {
 
         assertThat(plain(100).details(Samples.with(List.of(kept))))
                 .contains("GLOBAL_WINDOW, line 4")
-                .doesNotContain("config(", "Saving");
+                .doesNotContain("config(", "Saving", "Notes");
     }
 
     @Test
