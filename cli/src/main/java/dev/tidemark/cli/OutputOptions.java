@@ -105,7 +105,7 @@ final class OutputOptions {
         }
         err().print(new TerminalViews(new Terminal(Terminal.UNLIMITED, false)).diagnostics(report));
         rows.unmatched(report).ifPresent(err()::println);
- if (format() == Format.DIFF) {
+        if (format() == Format.DIFF) {
             err().println(patchSummary(shown));
         }
         List<String> complaints =

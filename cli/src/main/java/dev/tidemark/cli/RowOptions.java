@@ -1,16 +1,15 @@
 package dev.tidemark.cli;
 
-import java.util.Optional;
+import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.format.Printable;
 import dev.tidemark.report.Report;
-import java.util.Set;
-import java.util.TreeSet;
-
-import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.report.RowOrder;
 import dev.tidemark.report.RowSelection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -49,7 +48,8 @@ final class RowOptions {
         return materializations.stream()
                 .filter(kind -> !present.isEmpty() && !present.contains(kind))
                 .findFirst()
-                .map(kind -> Printable.line("No model is materialized as " + kind + ". The report has: " + String.join(", ", present)));
+                .map(kind -> Printable.line(
+                        "No model is materialized as " + kind + ". The report has: " + String.join(", ", present)));
     }
 
     RowSelection selection() {

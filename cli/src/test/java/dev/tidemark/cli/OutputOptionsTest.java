@@ -102,7 +102,8 @@ class OutputOptionsTest {
     void aMisspelledMaterializationIsPointedOut() {
         run("--materialized", "TABLE,veiw");
 
-        assertThat(err.toString()).contains("No model is materialized as veiw. The report has: incremental, table, view");
+        assertThat(err.toString())
+                .contains("No model is materialized as veiw. The report has: incremental, table, view");
     }
 
     @Test

@@ -18,9 +18,9 @@ final class Conversions {
 
     static Optional<RealizedSaving> find(List<ModelRun> runs) {
         int turn = 0;
- while (turn < runs.size() && isRebuild(runs.get(turn))) {
- turn++;
- }
+        while (turn < runs.size() && isRebuild(runs.get(turn))) {
+            turn++;
+        }
         List<ModelRun> before = runs.subList(0, turn);
         List<ModelRun> after = runs.subList(turn, runs.size());
         if (turn < MIN_REBUILDS_BEFORE || after.isEmpty() || mostRebuildsInARow(after) >= turn) {

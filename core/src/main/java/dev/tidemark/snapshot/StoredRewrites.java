@@ -10,7 +10,10 @@ import dev.tidemark.model.UniqueKey;
 import dev.tidemark.plan.DrivingInput;
 import dev.tidemark.plan.Rewrite;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** A plan's {@link Rewrite} in a snapshot, both ways. */
 final class StoredRewrites {
@@ -37,6 +40,11 @@ final class StoredRewrites {
         json.objects("driving_inputs", rewrite.drivingInputs(), StoredRewrites::writeInput);
         names(json, "audit_columns", rewrite.auditColumns());
         names(json, "added_columns", rewrite.addedColumns());
+        json.tuples(
+                "overridden_config",
+                List.copyOf(rewrite.overriddenConfig().entrySet()),
+                entry -> List.of(entry.getKey(), entry.getValue()));
+        json.field("suits_microbatch", rewrite.suitsMicrobatch());
     }
 
     static Rewrite read(Stored stored) {
@@ -63,6 +71,8 @@ final class StoredRewrites {
                 .drivingInputs(stored.get("driving_inputs").list(StoredRewrites::readInput))
                 .auditColumns(names(stored.get("audit_columns")))
                 .addedColumns(names(stored.get("added_columns")))
+                .overriddenConfig(entries(stored.get("overridden_config")))
+                .suitsMicrobatch(stored.get("suits_microbatch").flag())
                 .build();
     }
 
@@ -80,6 +90,13 @@ final class StoredRewrites {
                 .findsChanges(stored.get("finds_changes").flag())
                 .keys(stored.get("keys").list(key -> names(key.get("columns"))))
                 .build();
+    }
+
+    private static Map<String, String> entries(Stored stored) {
+        Map<String, String> entries = new LinkedHashMap<>();
+        stored.list(Function.identity())
+                .forEach(entry -> entries.put(entry.get(0).text(), entry.get(1).text()));
+        return entries;
     }
 
     private static void names(JsonOutput json, String field, List<Identifier> names) throws IOException {

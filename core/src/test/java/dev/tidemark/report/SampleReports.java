@@ -252,6 +252,8 @@ public final class SampleReports {
                         .quoted(true)
                         .build())
                 .lateDays(3)
+                .putOverriddenConfig("merge_update_columns", "none")
+                .suitsMicrobatch(true)
                 .layout(Layout.builder()
                         .addPartitionBy("day")
                         .addClusterBy("line")

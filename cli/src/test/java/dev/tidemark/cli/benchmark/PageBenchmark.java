@@ -28,8 +28,13 @@ public final class PageBenchmark {
             for (int round = 0; round < ROUNDS; round++) {
                 browser.get("about:blank");
                 browser.get(page.toUri().toString());
-                record(millis, "table usable", browser.executeScript("return performance.getEntriesByName('usable')[0].startTime"));
- record(millis, "fully loaded",
+                record(
+                        millis,
+                        "table usable",
+                        browser.executeScript("return performance.getEntriesByName('usable')[0].startTime"));
+                record(
+                        millis,
+                        "fully loaded",
                         browser.executeScript("return performance.getEntriesByType('navigation')[0].domComplete"));
                 for (Map.Entry<String, String> step : STEPS) {
                     record(

@@ -191,7 +191,7 @@ class HtmlInBrowserTest {
 
         find("#more").click();
         assertThat(names()).hasSize(2000);
- assertThat(focused().getText()).isEqualTo("model_100");
+        assertThat(focused().getText()).isEqualTo("model_100");
 
         find("#search").sendKeys("model_1999");
         find("tbody a").click();
