@@ -128,10 +128,12 @@ final class RowMaker {
                 .addAllStrategyNotes(OpeningNotes.of(model, plan, first, chosen))
                 .addAllStrategyNotes(Advice.notes(input, chosen));
         if (model.language().equals("sql")) {
-            row.updatedModelConfig(templates.config(chosen))
+            row.updatedModelConfig(templates.config(
+                            chosen, rewrite.map(Rewrite::overriddenConfig).orElse(Map.of())))
                     .incrementalFilterTemplate(
                             rewrite.map(Rewrite::filterTemplate).orElseGet(() -> templates.filter(chosen)));
             Microbatch.of(project, input, chosen, templates)
+                    .filter(offered -> rewrite.map(Rewrite::suitsMicrobatch).orElse(true))
                     .ifPresent(microbatch ->
                             row.microbatchConfigTemplate(microbatch.config()).addAllStrategyNotes(microbatch.notes()));
         }

@@ -14,7 +14,8 @@ public interface ExportLayout {
      */
     Map<ExportField, List<String>> columns();
 
-    /** The statuses of a statement that succeeded, in lower case. */
+    /** The statuses of a statement that succeeded, in lower case. Any other must be a usual word for a failed or
+     * unfinished one, such as {@code failed} or {@code running}, or its row is an error. */
     Set<String> successStatuses();
 
     /** Rejects a layout that lacks a required field. */

@@ -8,18 +8,22 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of a warehouse's own history table into records. */
 final class RawRows implements RowHandler {
     private static final int LONGEST_QUOTED_VALUE = 40;
     private static final int[] NOWHERE = {};
+    private static final Pattern NOT_SUCCEEDED = Pattern.compile(
+            "(fail|error|cancel|abort|incident|timed|run|queue|pend|start|compil|block|resum)[a-z_ ]{0,20}");
 
     private final Path file;
     private final Dialect dialect;
@@ -27,6 +31,7 @@ final class RawRows implements RowHandler {
     private final Times times;
     private final Consumer<QueryRecord> records;
     private final Map<ExportField, int[]> positions = new EnumMap<>(ExportField.class);
+    private final Map<String, Boolean> statuses = new HashMap<>();
     private List<String> header = List.of();
     private boolean decimalComma;
     private List<? extends @Nullable String> cells = List.of();
@@ -96,8 +101,7 @@ final class RawRows implements RowHandler {
                 .id(id)
                 .text(Objects.requireNonNullElse(value(ExportField.TEXT), ""))
                 .start(start())
-                .succeeded(layout.successStatuses()
-                        .contains(required(ExportField.STATUS).toLowerCase(Locale.ROOT)))
+                .succeeded(succeeded())
                 .bytesScanned(Math.max(0, number(ExportField.BYTES_SCANNED)))
                 .executionTime(Duration.ofMillis(Math.max(0, millis < 0 ? number(ExportField.TOTAL_MILLIS) : millis)))
                 .sessionId(optional(ExportField.SESSION).filter(session -> !Numbers.isRounded(session)))
@@ -113,6 +117,25 @@ final class RawRows implements RowHandler {
             record.rowsWritten(rowsWritten);
         }
         records.accept(record.build());
+    }
+
+    // A status that is not known would otherwise lose its run without a word.
+    private boolean succeeded() {
+        String written = required(ExportField.STATUS);
+        Boolean known = statuses.get(written);
+        if (known == null) {
+            String status = written.toLowerCase(Locale.ROOT);
+            known = layout.successStatuses().contains(status);
+            if (!known && !NOT_SUCCEEDED.matcher(status).matches()) {
+                throw bad(
+                        ExportField.STATUS,
+                        written,
+                        "is not a status of " + dialect.displayName() + ". Correct or remove the row. Otherwise: "
+                                + ExportFile.EXPORT_AGAIN);
+            }
+            statuses.put(written, known);
+        }
+        return known;
     }
 
     private Instant start() {
@@ -169,7 +192,7 @@ final class RawRows implements RowHandler {
             return cell.isBlank();
         }
         return switch (cell.strip()) {
-            case "", "null", "NULL", "Null", "\\N", "\\\\N", "None", "NaN", "nan", "NA", "N/A", "#N/A" -> true;
+            case "", "null", "NULL", "Null", "\\N", "\\\\N", "None", "NaN", "nan", "NA", "N/A", "n/a", "#N/A" -> true;
             default -> false;
         };
     }

@@ -43,6 +43,11 @@ public final class Templates {
 
     /** The {@code config} call that makes a model incremental as recommended. */
     public String config(Recommendation recommendation) {
+        return config(recommendation, Map.of());
+    }
+
+    /** As {@link #config(Recommendation)}, with further settings whose values are Jinja expressions. */
+    public String config(Recommendation recommendation, Map<String, String> furtherSettings) {
         Strategy strategy = recommendation.strategy();
         Map<String, String> settings = new LinkedHashMap<>();
         if (strategy == Strategy.MERGE || strategy == Strategy.DELETE_INSERT) {
@@ -61,7 +66,8 @@ public final class Templates {
         if (!layout.clusterBy().isEmpty()) {
             settings.put(dialect.clusterConfigName(), Jinja.list(layout.clusterBy()));
         }
-        return config(strategy, settings);
+        settings.putAll(furtherSettings);
+        return call(strategy, settings);
     }
 
     /** The {@code is_incremental()} block, for a query that has no {@code where} of its own. */
@@ -115,10 +121,10 @@ public final class Templates {
         settings.put("begin", begin);
         settings.put("batch_size", Jinja.string("day"));
         settings.put("lookback", Integer.toString(Math.max(lateDays, 1)));
-        return config(Strategy.MICROBATCH, settings);
+        return call(Strategy.MICROBATCH, settings);
     }
 
-    private String config(Strategy strategy, Map<String, String> settings) {
+    private String call(Strategy strategy, Map<String, String> settings) {
         List<String> lines = new ArrayList<>(
                 List.of("materialized='incremental'", "incremental_strategy=" + Jinja.string(strategy.dbtName())));
         settings.forEach((name, value) -> lines.add(name + "=" + value));
