@@ -41,35 +41,46 @@ final class AsWrittenReplay {
         if (!node.language().equals("sql") || node.rawCode().isEmpty()) {
             return ProjectInputs.blocked(node, "Only a SQL model whose code is in the manifest can be replayed.");
         }
-        List<DbtNode> parents = project.parents(node);
-        Optional<String> obstacle = project.obstacle(parents);
-        if (obstacle.isPresent()) {
-            return ProjectInputs.blocked(node, obstacle.get());
-        }
-        ReplayModel model = model(node.rawCode().get());
-        Project names = new Project(setup.dialect());
-        parents.forEach(
-                parent -> names.add(project.input(parent, hints(List.of())).build()));
-        Project.Compiled full;
-        String incremental;
-        try {
-            full = names.compile(model, model.sql(), "");
-            incremental = names.compile(model.sql(), new Project.Invocation(model, "", true, Optional.empty()))
-                    .sql();
-        } catch (InvalidInputException refusal) {
-            return ProjectInputs.blocked(node, String.valueOf(refusal.getMessage()));
-        }
+List<DbtNode> parents = project.parents(node);
+Optional<String> obstacle = project.obstacle(parents);
+if (obstacle.isPresent()) { return ProjectInputs.blocked(node, obstacle.get()); }
+Project names = new Project(setup.dialect());
+parents.forEach(parent -> names.add(project.input(parent, hints(List.of())).build()));
+WrittenModel written = new WrittenModel(setup, node, node.rawCode().get());
+Branches branches;
+try {
+  branches = Branches.of(names, written.fromSource(), parents);
+} catch (InvalidInputException refusal) {
+  try {
+    branches = Branches.of(names, written.fromCompiled(names).orElseThrow(() -> refusal), project.storedParents(node));
+  } catch (InvalidInputException stillRefused) {
+    return ProjectInputs.blocked(node, String.valueOf(stillRefused.getMessage()));
+  }
+}
+return run(branches, AuditColumns.of(names, branches.model()));
+}
+
+/** A model that renders, both ways, and the parents that it then reads. */
+private record Branches(ReplayModel model, Project.Compiled full, String incremental, List<DbtNode> parents) {
+ static Branches of(Project names, ReplayModel model, List<DbtNode> parents) {
+  return new Branches(model, names.compile(model, model.sql(), ""), names.compile(model.sql(), new Project.Invocation(model, "", true, Optional.empty())).sql(), parents);
+ }
+}
+
+private ReplayResult run(Branches branches, Set<String> auditColumns) {
+Optional<String> obstacle = project.obstacle(branches.parents());
+if (obstacle.isPresent()) { return ProjectInputs.blocked(node, obstacle.get()); }
+Project.Compiled full = branches.full();
         SqlHints hints = hints(List.of(full.sql()));
-        Set<String> filtered = hints(List.of(incremental)).namedMoreThanIn(hints);
-        List<Input> inputs = inputs(parents, hints, filtered, full.config());
+        Set<String> filtered = hints(List.of(branches.incremental())).namedMoreThanIn(hints);
+        List<Input> inputs = inputs(branches.parents(), hints, filtered, full.config());
         List<String> key = full.config().uniqueKey();
         // delete+insert may rightly be keyed on a group of rows.
         boolean merges = full.config()
                 .text("incremental_strategy")
                 .map(Strategy.MERGE.dbtName()::equals)
                 .orElse(true);
-        ReplaySetup replay = setup.replayOf(model, inputs)
-                .ignoredColumns(AuditColumns.of(names, model))
+        ReplaySetup replay = setup.replayOf(branches.model(), inputs).ignoredColumns(auditColumns)
                 .build();
         try (Player player = new Player(replay)) {
             return player.playAll(
@@ -116,48 +127,6 @@ final class AsWrittenReplay {
 
     private ColumnRole role(DbtNode parent, ColumnInfo column) {
         return ColumnRole.of(column.name(), ColumnRole.familyOf(column, setup.dialect()), parent.name());
-    }
-
-    private ReplayModel model(String code) {
-        NodeConfig config = node.config();
-        Map<String, Object> entries = new HashMap<>(config.otherScalars());
-        entries.putAll(Map.of(
-                "materialized",
-                "incremental",
-                "unique_key",
-                config.uniqueKey(),
-                "incremental_predicates",
-                config.incrementalPredicates(),
-                "post_hook",
-                config.hooks()));
-        config.incrementalStrategy().ifPresent(strategy -> entries.put("incremental_strategy", strategy));
-        config.onSchemaChange().ifPresent(setting -> entries.put("on_schema_change", setting));
-        config.eventTime().ifPresent(column -> entries.put("event_time", column));
-        ReplayModel.Builder model = ReplayModel.builder()
-                .name(node.selector())
-                .sql(code)
-                .config(entries)
-                .vars(setup.vars())
-                .target(setup.target())
-                .macros(macros(code));
-        node.relation().ifPresent(model::relation);
-        return model.build();
-    }
-
-    /** The macros of the model's own package that its code names, and those that they name. */
-    private List<String> macros(String code) {
-        String prefix = "macro." + node.packageName() + ".";
-        Set<String> found = new LinkedHashSet<>();
-        Deque<String> unread = new ArrayDeque<>(List.of(code));
-        while (!unread.isEmpty()) {
-            Pattern.compile("\\w+")
-                    .matcher(unread.removeFirst())
-                    .results()
-                    .flatMap(word -> Stream.ofNullable(setup.project().macros().get(prefix + word.group())))
-                    .filter(found::add)
-                    .forEach(unread::add);
-        }
-        return List.copyOf(found);
     }
 
     private SqlHints hints(List<String> queries) {
