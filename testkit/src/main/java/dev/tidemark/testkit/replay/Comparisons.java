@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Comparisons {
     private static final double TOLERANCE = 1e-9;
     private static final int MOST_EXAMPLES = 3;
+    private static final int MOST_COLUMNS = 6;
     /** Stands for any float while rows are grouped by their exact values. */
     private static final Object FLOAT = new Object();
 
@@ -89,11 +90,11 @@ final class Comparisons {
         comparison.missingColumns().forEach(column -> lines.add("missing column: " + column));
         comparison.extraColumns().forEach(column -> lines.add("extra column: " + column));
         examples(comparison.missing())
-                .forEach(row -> lines.add("missing: " + comparison.missing().describe(row)));
+                .forEach(row -> lines.add("missing: " + example(comparison.missing(), comparison.missing(), row)));
         examples(comparison.extra())
-                .forEach(row -> lines.add("extra: " + comparison.extra().describe(row)));
+                .forEach(row -> lines.add("extra: " + example(comparison.extra(), comparison.extra(), row)));
         examples(comparison.changed())
-                .forEach(row -> lines.add("changed: " + change(comparison.changed(), comparison.expected(), row)));
+                .forEach(row -> lines.add("changed: " + example(comparison.changed(), comparison.expected(), row)));
         return String.join("\n  ", lines);
     }
 
@@ -101,15 +102,22 @@ final class Comparisons {
         return IntStream.range(0, Math.min(rows.size(), MOST_EXAMPLES));
     }
 
-    private static String change(Rows actual, Rows expected, int row) {
+    /** A wide row is cut to its first columns, and the first few that differ. */
+    private static String example(Rows actual, Rows expected, int row) {
         StringJoiner values = new StringJoiner(", ");
+        int differences = 0;
+        int hidden = 0;
         for (int column = 0; column < actual.columns().size(); column++) {
             Object value = actual.values().get(row).get(column);
             Object wanted = expected.values().get(row).get(column);
-            values.add(actual.columns().get(column) + "=" + value
-                    + (Objects.equals(value, wanted) ? "" : " (rebuild: " + wanted + ")"));
+            boolean differs = !Objects.equals(value, wanted);
+            if (column < MOST_COLUMNS || (differs && differences++ < MOST_EXAMPLES)) {
+                values.add(actual.columns().get(column) + "=" + value + (differs ? " (rebuild: " + wanted + ")" : ""));
+            } else {
+                hidden++;
+            }
         }
-        return values.toString();
+        return values + (hidden == 0 ? "" : " and " + hidden + " more");
     }
 
     /** Pairs rows of the same group that agree, and adds the others to the two lists. */

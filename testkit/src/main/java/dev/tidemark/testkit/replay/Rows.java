@@ -56,7 +56,7 @@ public final class Rows {
     }
 
     /** One row as {@code name=value} pairs. */
-    String describe(int row) {
+    private String describe(int row) {
         return IntStream.range(0, columns.size())
                 .mapToObj(column -> columns.get(column) + "=" + values.get(row).get(column))
                 .collect(Collectors.joining(", "));
