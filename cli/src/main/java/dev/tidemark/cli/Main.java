@@ -95,6 +95,7 @@ public final class Main {
         commands.put("demo", DemoCommand::new);
         commands.put("analyze", AnalyzeCommand::new);
         commands.put("plan", PlanCommand::new);
+        commands.put("replay", ReplayCommand::new);
         commands.put("export-sql", ExportSqlCommand::new);
         return commands;
     }

@@ -40,12 +40,20 @@ final class OutputFile {
     }
 
     void write(Report report, ReportWriter writer) {
+        write(out -> writer.write(report, out));
+    }
+
+    void write(String text) {
+        write(out -> out.write(text));
+    }
+
+    private void write(Content content) {
         try {
             if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) && Files.isWritable(folderOf(file))) {
-                replace(report, writer);
+                replace(content);
             } else {
                 // A link, a pipe or a device must be written through, and a new file has nothing to lose.
-                writeTo(file, report, writer);
+                writeTo(file, content);
             }
         } catch (IOException e) {
             throw new InvalidInputException(
@@ -55,23 +63,27 @@ final class OutputFile {
         }
     }
 
-    private void replace(Report report, ReportWriter writer) throws IOException {
+    private void replace(Content content) throws IOException {
         Path draft = file.resolveSibling(".tidemark-" + UUID.randomUUID() + ".tmp");
         try {
             // Starting from a copy keeps the file's permissions.
             Files.copy(file, draft, StandardCopyOption.COPY_ATTRIBUTES);
-            writeTo(draft, report, writer);
+            writeTo(draft, content);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
-    private static void writeTo(Path target, Report report, ReportWriter writer) throws IOException {
+    private static void writeTo(Path target, Content content) throws IOException {
         try (Writer out =
                 new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(target), StandardCharsets.UTF_8))) {
-            writer.write(report, out);
+            content.writeTo(out);
         }
+    }
+
+    private interface Content {
+        void writeTo(Writer out) throws IOException;
     }
 
     private static Path folderOf(Path file) {

@@ -7,6 +7,8 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,21 @@ final class ProjectFile {
         return settings.get("target-path") instanceof String path && !path.contains("{{")
                 ? path.replace('\\', '/')
                 : "target";
+    }
+
+    /** All the variables that have a value, where the project's own section beats the global one. */
+    Map<String, Object> variables() {
+        Map<?, ?> global = mapping(settings.get("vars"));
+        Map<String, Object> variables = new HashMap<>();
+        for (Map<?, ?> section :
+                List.of(global, mapping(global.get(settings.get("name") instanceof String name ? name : "")))) {
+            section.forEach((name, value) -> {
+                if (value != null) {
+                    variables.put(String.valueOf(name), value);
+                }
+            });
+        }
+        return variables;
     }
 
     Optional<Integer> wholeNumber(String variable, int least, String flag) {

@@ -1,7 +1,6 @@
 package dev.tidemark.testkit.replay;
 
 import dev.tidemark.dbt.DbtNode;
-import dev.tidemark.dbt.NodeConfig;
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Strategy;
@@ -9,18 +8,12 @@ import dev.tidemark.testkit.replay.data.SqlHints;
 import dev.tidemark.testkit.replay.engine.ModelConfig;
 import dev.tidemark.watermark.ColumnRole;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Replays a model that is already incremental, from its own Jinja and the project's macros. */
@@ -41,36 +34,47 @@ final class AsWrittenReplay {
         if (!node.language().equals("sql") || node.rawCode().isEmpty()) {
             return ProjectInputs.blocked(node, "Only a SQL model whose code is in the manifest can be replayed.");
         }
-List<DbtNode> parents = project.parents(node);
-Optional<String> obstacle = project.obstacle(parents);
-if (obstacle.isPresent()) { return ProjectInputs.blocked(node, obstacle.get()); }
-Project names = new Project(setup.dialect());
-parents.forEach(parent -> names.add(project.input(parent, hints(List.of())).build()));
-WrittenModel written = new WrittenModel(setup, node, node.rawCode().get());
-Branches branches;
-try {
-  branches = Branches.of(names, written.fromSource(), parents);
-} catch (InvalidInputException refusal) {
-  try {
-    branches = Branches.of(names, written.fromCompiled(names).orElseThrow(() -> refusal), project.storedParents(node));
-  } catch (InvalidInputException stillRefused) {
-    return ProjectInputs.blocked(node, String.valueOf(stillRefused.getMessage()));
-  }
-}
-return run(branches, AuditColumns.of(names, branches.model()));
-}
+        List<DbtNode> parents = project.parents(node);
+        Optional<String> obstacle = project.obstacle(parents);
+        if (obstacle.isPresent()) {
+            return ProjectInputs.blocked(node, obstacle.get());
+        }
+        Project names = new Project(setup.dialect());
+        parents.forEach(
+                parent -> names.add(project.input(parent, hints(List.of())).build()));
+        WrittenModel written = new WrittenModel(setup, node, node.rawCode().get());
+        Branches branches;
+        try {
+            branches = Branches.of(names, written.fromSource(), parents);
+        } catch (InvalidInputException refusal) {
+            try {
+                branches = Branches.of(
+                        names, written.fromCompiled(names).orElseThrow(() -> refusal), project.storedParents(node));
+            } catch (InvalidInputException stillRefused) {
+                return ProjectInputs.blocked(node, String.valueOf(stillRefused.getMessage()));
+            }
+        }
+        return run(branches, AuditColumns.of(names, branches.model()));
+    }
 
-/** A model that renders, both ways, and the parents that it then reads. */
-private record Branches(ReplayModel model, Project.Compiled full, String incremental, List<DbtNode> parents) {
- static Branches of(Project names, ReplayModel model, List<DbtNode> parents) {
-  return new Branches(model, names.compile(model, model.sql(), ""), names.compile(model.sql(), new Project.Invocation(model, "", true, Optional.empty())).sql(), parents);
- }
-}
+    /** A model that renders, both ways, and the parents that it then reads. */
+    private record Branches(ReplayModel model, Project.Compiled full, String incremental, List<DbtNode> parents) {
+        static Branches of(Project names, ReplayModel model, List<DbtNode> parents) {
+            return new Branches(
+                    model,
+                    names.compile(model, model.sql(), ""),
+                    names.compile(model.sql(), new Project.Invocation(model, "", true, Optional.empty()))
+                            .sql(),
+                    parents);
+        }
+    }
 
-private ReplayResult run(Branches branches, Set<String> auditColumns) {
-Optional<String> obstacle = project.obstacle(branches.parents());
-if (obstacle.isPresent()) { return ProjectInputs.blocked(node, obstacle.get()); }
-Project.Compiled full = branches.full();
+    private ReplayResult run(Branches branches, Set<String> auditColumns) {
+        Optional<String> obstacle = project.obstacle(branches.parents());
+        if (obstacle.isPresent()) {
+            return ProjectInputs.blocked(node, obstacle.get());
+        }
+        Project.Compiled full = branches.full();
         SqlHints hints = hints(List.of(full.sql()));
         Set<String> filtered = hints(List.of(branches.incremental())).namedMoreThanIn(hints);
         List<Input> inputs = inputs(branches.parents(), hints, filtered, full.config());
@@ -80,7 +84,8 @@ Project.Compiled full = branches.full();
                 .text("incremental_strategy")
                 .map(Strategy.MERGE.dbtName()::equals)
                 .orElse(true);
-        ReplaySetup replay = setup.replayOf(branches.model(), inputs).ignoredColumns(auditColumns)
+        ReplaySetup replay = setup.replayOf(branches.model(), inputs)
+                .ignoredColumns(auditColumns)
                 .build();
         try (Player player = new Player(replay)) {
             return player.playAll(

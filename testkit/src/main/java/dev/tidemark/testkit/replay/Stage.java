@@ -159,7 +159,8 @@ public final class Stage {
         boolean repeats = same(first, sandbox.rebuild(model));
         feed.reverse();
         // A column that differs on every run is a true difference, until the user says to ignore it.
-        return !repeats || same(first, sandbox.rebuild(model))
+        Table reversed = sandbox.rebuild(model);
+        return !repeats || !reversed.columns().equals(first.columns()) || same(first, reversed)
                 ? Optional.empty()
                 : Optional.of(
                         "a rebuild itself depends on the order in which rows are stored, as when an ORDER BY has ties");

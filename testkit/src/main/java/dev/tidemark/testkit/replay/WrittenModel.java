@@ -1,18 +1,18 @@
 package dev.tidemark.testkit.replay;
 
-import java.util.ArrayDeque;
-import java.util.stream.Collectors;
 import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.NodeConfig;
+import dev.tidemark.testkit.replay.jinja.Splice;
+import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.tidemark.dbt.NodeConfig;
 import java.util.Optional;
 import java.util.Set;
-import dev.tidemark.testkit.replay.jinja.Splice;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns a project's incremental model into one that a sandbox can run. */
@@ -42,7 +42,13 @@ final class WrittenModel {
         config.incrementalStrategy().ifPresent(strategy -> entries.put("incremental_strategy", strategy));
         config.onSchemaChange().ifPresent(setting -> entries.put("on_schema_change", setting));
         config.eventTime().ifPresent(column -> entries.put("event_time", column));
-        ReplayModel.Builder model = ReplayModel.builder().name(node.selector()).sql(code).config(entries).vars(setup.vars()).target(setup.target()).macros(macrosUnder(code));
+        ReplayModel.Builder model = ReplayModel.builder()
+                .name(node.selector())
+                .sql(code)
+                .config(entries)
+                .vars(setup.vars())
+                .target(setup.target())
+                .macros(macrosUnder(code));
         node.relation().ifPresent(model::relation);
         return model.build();
     }
@@ -52,17 +58,25 @@ final class WrittenModel {
         ReplayModel source = fromSource();
         Set<String> names = Splice.words(code)
                 .distinct()
-                .filter(word -> word.equals(IS_INCREMENTAL) || macrosUnder(word).stream().flatMap(Splice::words).anyMatch(IS_INCREMENTAL::equals))
+                .filter(word -> word.equals(IS_INCREMENTAL)
+                        || macrosUnder(word).stream().flatMap(Splice::words).anyMatch(IS_INCREMENTAL::equals))
                 .collect(Collectors.toSet());
         Function<String, List<String>> renderings = jinja -> Stream.of(false, true)
-                .map(incremental -> project.compile(jinja, new Project.Invocation(source, "", incremental, Optional.empty())).sql())
+                .map(incremental -> project.compile(
+                                jinja, new Project.Invocation(source, "", incremental, Optional.empty()))
+                        .sql())
                 .toList();
         // These merge options are lists, which only the model's own config() call would give.
-        boolean needsItsConfig = Splice.words(code).anyMatch(word -> word.matches("merge_(update|exclude)_columns|microbatch"));
+        boolean needsItsConfig =
+                Splice.words(code).anyMatch(word -> word.matches("merge_(update|exclude)_columns|microbatch"));
         return node.compiledCode()
                 .filter(compiled -> !needsItsConfig)
                 .flatMap(compiled -> Splice.of(code, compiled, names, renderings))
-                .map(splice -> ReplayModel.builder().from(source).sql(splice.template()).putAllVars(splice.vars()).build());
+                .map(splice -> ReplayModel.builder()
+                        .from(source)
+                        .sql(splice.template())
+                        .putAllVars(splice.vars())
+                        .build());
     }
 
     /** The macros of the model's own package that the text names, and those that they name. */

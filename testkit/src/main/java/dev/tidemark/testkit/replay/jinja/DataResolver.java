@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jinjava.javax.el.ELContext;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ final class DataResolver extends JinjavaBeanELResolver {
         DBT_UTILS
     }
 
+    /** One of dbt's objects, of which a replay knows only these fields. */
+    record Fields(String name, Map<String, Object> values) {}
+
     DataResolver() {
         super(true);
     }
@@ -32,11 +36,16 @@ final class DataResolver extends JinjavaBeanELResolver {
             return null;
         }
         context.setPropertyResolved(true);
+        if (base instanceof Fields known) {
+            return Optional.ofNullable(known.values().get(property.toString()))
+                    .orElseThrow(() -> Rendering.current().refuseUnsupported(known.name() + "." + property));
+        }
         if (base instanceof Map<?, ?> entries) {
             return entries.get(property);
         }
-        if (base instanceof List<?> items && property instanceof Number number) {
-            int index = number.intValue() < 0 ? items.size() + number.intValue() : number.intValue();
+        if (base instanceof List<?> items && property.toString().matches("-?\\d{1,9}")) {
+            int number = Integer.parseInt(property.toString());
+            int index = number < 0 ? items.size() + number : number;
             return index >= 0 && index < items.size() ? items.get(index) : null;
         }
         if (base instanceof ForLoop loop) {
@@ -49,9 +58,10 @@ final class DataResolver extends JinjavaBeanELResolver {
                 default -> throw Rendering.current().refuseUnsupported("loop." + property);
             };
         }
-        throw Rendering.current()
-                .refuseUnsupported(
+        Rendering.current()
+                .sawUnknownAttribute(
                         base == Namespace.DBT_UTILS ? "dbt_utils." + property : "the attribute '" + property + "'");
+        return null;
     }
 
     @Override
@@ -59,6 +69,9 @@ final class DataResolver extends JinjavaBeanELResolver {
             ELContext context, @Nullable Object base, Object method, Class<?>[] types, Object[] arguments) {
         String name = method.toString();
         Rendering rendering = Rendering.current();
+        if (!(base instanceof Map)) {
+            rendering.attributeWasAMethod();
+        }
         boolean filter = base instanceof Filter && name.equals("filter");
         if (filter || (base instanceof ExpTest && name.startsWith("evaluate"))) {
             Arrays.stream(arguments).forEach(rendering::weigh);

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** dbt's functions. They are public for Jinjava's sake, which calls them by reflection. */
@@ -25,7 +26,9 @@ public final class DbtFunctions {
             "is_incremental",
             "isIncremental",
             "return",
-            "returnValue");
+            "returnValue",
+            "range",
+            "range");
 
     private DbtFunctions() {}
 
@@ -99,6 +102,31 @@ public final class DbtFunctions {
             throw Rendering.current().refuse("is_incremental() takes no arguments");
         }
         return Rendering.current().context().isIncremental();
+    }
+
+    /** Takes the place of Jinjava's, which cuts a long range short in silence. */
+    public static List<Long> range(Object... arguments) {
+        if (arguments.length == 0
+                || arguments.length > 3
+                || !Arrays.stream(arguments).allMatch(Number.class::isInstance)) {
+            throw Rendering.current().refuse("range() takes one to three whole numbers");
+        }
+        long[] bounds = Arrays.stream(arguments)
+                .mapToLong(bound -> ((Number) bound).longValue())
+                .toArray();
+        long stop = bounds[bounds.length == 1 ? 0 : 1];
+        long step = bounds.length == 3 ? bounds[2] : 1;
+        List<Long> numbers = LongStream.iterate(
+                        bounds.length == 1 ? 0 : bounds[0], n -> step < 0 ? n > stop : n < stop, n -> n + step)
+                .limit(Rendering.MOST_ITEMS + 1)
+                .boxed()
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (numbers.size() > Rendering.MOST_ITEMS) {
+            throw Rendering.current()
+                    .refuse("a range() is longer than " + Rendering.MOST_ITEMS + ". Give compiled SQL instead");
+        }
+        Rendering.current().weigh(numbers);
+        return numbers;
     }
 
     public static String returnValue(Object... arguments) {

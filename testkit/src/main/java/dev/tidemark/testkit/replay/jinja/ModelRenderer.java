@@ -111,14 +111,19 @@ public final class ModelRenderer {
         }
         return switch (name) {
             case "target" ->
-                Map.of(
-                        "name",
-                        rendering
-                                .context()
-                                .target()
-                                .orElseThrow(() -> rendering.refuse("it reads target. Give the target's name")));
+                new DataResolver.Fields(
+                        name,
+                        Map.of(
+                                "name",
+                                rendering
+                                        .context()
+                                        .target()
+                                        .orElseThrow(
+                                                () -> rendering.refuse("it reads target. Give the target's name"))));
             // Only a run that finds no table, or is told to drop it, builds it whole.
-            case "flags" -> Map.of("FULL_REFRESH", !rendering.context().isIncremental());
+            case "flags" ->
+                new DataResolver.Fields(
+                        name, Map.of("FULL_REFRESH", !rendering.context().isIncremental()));
             default -> throw rendering.refuseUnsupported("'" + name + "'");
         };
     }
@@ -147,7 +152,6 @@ public final class ModelRenderer {
                 .withMaxStringLength(Rendering.MOST_CHARACTERS)
                 .withMaxListSize(Rendering.MOST_ITEMS)
                 .withMaxMapSize(Rendering.MOST_ITEMS)
-                .withRangeLimit(Rendering.MOST_ITEMS)
                 .withProcessors(JinjavaProcessors.newBuilder()
                         .withNodePreProcessor(
                                 (node, interpreter) -> Rendering.current().beforeNode(node, interpreter))

@@ -3,7 +3,9 @@ package dev.tidemark.testkit.replay.jinja;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.tree.Node;
 import com.hubspot.jinjava.tree.TagNode;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ final class Rendering {
 
     private final DbtContext context;
     private final Map<String, Object> config = new LinkedHashMap<>();
+    private final Deque<String> unknownAttributes = new ArrayDeque<>();
     private long work;
     private @Nullable Object returned;
     private @Nullable String refusal;
@@ -72,7 +75,19 @@ final class Rendering {
         }
     }
 
+    /** Jinjava asks for a method as an attribute just before it calls it, so the refusal has to wait. */
+    void sawUnknownAttribute(String what) {
+        unknownAttributes.push(what);
+    }
+
+    void attributeWasAMethod() {
+        unknownAttributes.poll();
+    }
+
     Optional<String> refusal() {
+        if (!unknownAttributes.isEmpty()) {
+            refuseUnsupported(unknownAttributes.pop());
+        }
         return Optional.ofNullable(refusal);
     }
 
@@ -91,7 +106,7 @@ final class Rendering {
 
     /** Charges for a node before it is rendered, and for the values in its scope, which a template could double. */
     void beforeNode(Node node, JinjavaInterpreter interpreter) {
-        if (refusal != null) {
+        if (refusal().isPresent()) {
             throw new Stop();
         }
         // A loop with an empty body visits no node, so it pays for its longest possible list up front.

@@ -2,18 +2,18 @@ package dev.tidemark.testkit.replay.jinja;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.MatchResult;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -35,8 +35,11 @@ public record Splice(String template, Map<String, Object> vars) {
      * @param names {@code is_incremental} and the macros that call it
      * @param renderings what a piece of Jinja gives on a first build and on an incremental run
      */
-    public static Optional<Splice> of(String raw, String compiled, Set<String> names, Function<String, List<String>> renderings) {
-        int[] offsets = IntStream.range(0, compiled.length()).filter(at -> !Character.isWhitespace(compiled.charAt(at))).toArray();
+    public static Optional<Splice> of(
+            String raw, String compiled, Set<String> names, Function<String, List<String>> renderings) {
+        int[] offsets = IntStream.range(0, compiled.length())
+                .filter(at -> !Character.isWhitespace(compiled.charAt(at)))
+                .toArray();
         String dense = dense(compiled);
         List<Tags.Tag> parts = outermost(raw);
         StringBuilder template = new StringBuilder();
@@ -48,22 +51,32 @@ public record Splice(String template, Map<String, Object> vars) {
                 continue;
             }
             String jinja = settings(raw, parts.subList(0, i), part) + part;
-            String before = dense(raw.substring(i == 0 ? 0 : parts.get(i - 1).end(), parts.get(i).start()));
-            String after = dense(raw.substring(parts.get(i).end(), i + 1 < parts.size() ? parts.get(i + 1).start() : raw.length()));
+            String before = dense(raw.substring(
+                    i == 0 ? 0 : parts.get(i - 1).end(), parts.get(i).start()));
+            String after = dense(raw.substring(
+                    parts.get(i).end(), i + 1 < parts.size() ? parts.get(i + 1).start() : raw.length()));
             String lead = before.substring(Math.max(0, before.length() - ANCHOR));
             String tail = after.substring(0, Math.min(after.length(), ANCHOR));
             boolean endsTheFile = i + 1 == parts.size() && after.length() <= ANCHOR;
             Optional<Gap> gap = renderings.apply(jinja).stream()
                     .map(Splice::dense)
                     .sorted(Comparator.comparing(String::length).reversed())
-                    .flatMap(text -> find(dense, lead + text + tail, endsTheFile).map(at -> new Gap(at + lead.length(), at + lead.length() + text.length())).stream())
+                    .flatMap(text -> find(dense, lead + text + tail, endsTheFile)
+                            .map(at -> new Gap(at + lead.length(), at + lead.length() + text.length()))
+                            .stream())
                     .findFirst();
-            int start = gap.map(found -> found.start() == 0 ? 0 : offsets[found.start() - 1] + 1).orElse(-1);
+            int start = gap.map(found -> found.start() == 0 ? 0 : offsets[found.start() - 1] + 1)
+                    .orElse(-1);
             // A part that sets a variable changes text elsewhere.
-            if (start < copied || parts.get(i).name().equals("set") || SET.matcher(part).find()) {
+            if (start < copied
+                    || parts.get(i).name().equals("set")
+                    || SET.matcher(part).find()) {
                 return Optional.empty();
             }
-            template.append(keep(compiled.substring(copied, start), vars)).append('\n').append(jinja).append('\n');
+            template.append(keep(compiled.substring(copied, start), vars))
+                    .append('\n')
+                    .append(jinja)
+                    .append('\n');
             int end = gap.orElseThrow().end();
             copied = end == offsets.length ? compiled.length() : offsets[end];
         }
@@ -103,7 +116,8 @@ public record Splice(String template, Map<String, Object> vars) {
         List<Tags.Tag> parts = new ArrayList<>();
         Deque<Tags.Tag> open = new ArrayDeque<>();
         for (Tags.Tag tag : Tags.of(raw)) {
-            boolean setsBlock = tag.name().equals("set") && !raw.substring(tag.start(), tag.end()).contains("=");
+            boolean setsBlock = tag.name().equals("set")
+                    && !raw.substring(tag.start(), tag.end()).contains("=");
             if (setsBlock || tag.name().matches("if|for|macro|call|filter")) {
                 open.push(tag);
             } else if (open.isEmpty()) {

@@ -1,0 +1,147 @@
+package dev.tidemark.cli;
+
+import dev.tidemark.AnalysisOptions;
+import dev.tidemark.Tidemark;
+import dev.tidemark.dbt.DbtNode;
+import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.error.TidemarkException;
+import dev.tidemark.plan.ConversionPlan;
+import dev.tidemark.report.ModelReport;
+import dev.tidemark.report.Report;
+import dev.tidemark.testkit.replay.ProjectReplay;
+import dev.tidemark.testkit.replay.ReplayOutcome;
+import dev.tidemark.testkit.replay.ReplayResult;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code tidemark replay}. */
+@Command(
+        description =
+                "Runs a model's conversion, or an incremental model as written, on DuckDB, and compares it with a rebuild after every run.")
+final class ReplayCommand implements Callable<Integer> {
+    private static final int BAD_NEWS = 1;
+
+    enum ReplayFormat {
+        TABLE,
+        JSON;
+
+        static final class Names extends Choices<ReplayFormat> {
+            Names() {
+                super(ReplayFormat.class);
+            }
+        }
+    }
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description =
+                    "A folder with NAME.csv or NAME.parquet for the model's parents. Rows are made up for the others.")
+    private @Nullable Path data;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Make up other rows. Default: 1.")
+    private long seed = 1;
+
+    @Option(
+            names = "--target",
+            paramLabel = "NAME",
+            description = "The value of target.name, for an incremental model that reads it.")
+    private @Nullable String target;
+
+    @Option(
+            names = "--var",
+            paramLabel = "NAME=VALUE",
+            description = "A dbt variable, beside those of dbt_project.yml. May be repeated.")
+    private Map<String, String> vars = new LinkedHashMap<>();
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            converter = ReplayFormat.Names.class,
+            description = "table or json. By default, what the name of --output suggests, or else table.")
+    private @Nullable ReplayFormat format;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write to this file instead of standard output.")
+    private @Nullable Path output;
+
+    @Mixin
+    private final AnalysisInputs inputs = new AnalysisInputs();
+
+    @Override
+    public Integer call() {
+        Optional<OutputFile> file = Optional.ofNullable(output).map(OutputFile::new);
+        file.ifPresent(OutputFile::check);
+        AnalysisOptions options = inputs.options(statements -> {});
+        String selected = options.select()
+                .orElseThrow(() -> new InvalidInputException("replay needs a model. Give --select MODEL."));
+        DbtProject project = inputs.project.project();
+        DbtNode model = project.select(selected);
+        Optional<ConversionPlan> plan = model.isModel("table") ? plan(project, model, options) : Optional.empty();
+        ProjectReplay replay = replay(project);
+        ReplayResult result =
+                plan.map(found -> replay.replay(selected, found)).orElseGet(() -> replay.replay(selected));
+
+        boolean json =
+                format == null ? output != null && Format.of(output) == Format.JSON : format == ReplayFormat.JSON;
+        String text =
+                json ? ReplayJson.of(model, plan, result) : ReplayTable.of(plan, result, Optional.ofNullable(data));
+        file.ifPresentOrElse(found -> found.write(text), () -> print(text));
+        return result.outcome() == ReplayOutcome.MATCHES ? 0 : BAD_NEWS;
+    }
+
+    /** The plan that {@code plan} shows for the same options, so that what is replayed is what the user would merge. */
+    private Optional<ConversionPlan> plan(DbtProject project, DbtNode model, AnalysisOptions options) {
+        Report report = inputs.history()
+                .map(history -> Tidemark.plan(project, history, options))
+                .orElseGet(() -> Tidemark.plan(project, inputs.project.source().dialect(), options));
+        return report.models().stream()
+                .filter(row -> row.dbtModel().equals(model.uniqueId()))
+                .findFirst()
+                .flatMap(ModelReport::plan);
+    }
+
+    private ProjectReplay replay(DbtProject project) {
+        Map<String, Object> variables =
+                new HashMap<>(inputs.project.projectFile().variables());
+        vars.forEach((name, value) -> variables.put(name, typed(value)));
+        ProjectReplay replay = ProjectReplay.of(project, inputs.project.source().dialect())
+                .seed(seed)
+                .vars(variables);
+        replay = data == null ? replay : replay.data(data);
+        return target == null ? replay : replay.target(target);
+    }
+
+    private static Object typed(String value) {
+        if (value.matches("-?\\d{1,18}")) {
+            return Long.valueOf(value);
+        }
+        return value.matches("(?i)true|false") ? Boolean.valueOf(value) : value;
+    }
+
+    private void print(String text) {
+        PrintWriter out = Objects.requireNonNull(command).commandLine().getOut();
+        out.print(text);
+        if (out.checkError()) {
+            throw new TidemarkException("Standard output was closed or is full. Use --output FILE.");
+        }
+    }
+}
