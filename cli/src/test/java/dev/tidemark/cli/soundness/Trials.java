@@ -16,7 +16,6 @@ import java.util.Set;
 final class Trials implements AutoCloseable {
     private static final Set<String> BASE_CODES = Set.of(
             "ARRIVES_IN_TIME",
-            "ARRIVES_IN_ORDER",
             "CHANGES_MOVE_WATERMARK",
             "WATERMARK_NOT_NULL",
             "NO_FUTURE_ROWS",
