@@ -84,8 +84,7 @@ final class Checks {
                 .anyMatch(field ->
                         field.name().equals(watermark) && field.lineage().type().family() == TypeFamily.DATE);
         return fields.stream()
-                .filter(field -> !field.name().equals(watermark)
-                        && ColumnRole.of(
+                .filter(field -> field.lineage().moment() != null && !field.name().equals(watermark) && ColumnRole.of(
                                         field.name().text(),
                                         field.lineage().type().family(),
                                         node.name())
@@ -122,6 +121,6 @@ final class Checks {
     }
 
     private String sql(Identifier column) {
-        return setting.dialect().sql(setting.names().normalize(column));
+        return setting.sql(column);
     }
 }

@@ -19,7 +19,7 @@ import java.util.Optional;
 
 /**
  * Plans the conversion of a project's models. It remembers what it learns of each node, so use one planner for a whole
- * project. Safe to share between threads, which then take turns. No result depends on the order of the calls.
+ * project. Several threads may use it at once. No result depends on the order of the calls.
  *
  * <p>Each method takes a {@code unique_id}, throws {@link InvalidInputException} if the project has no such node, and
  * throws {@link CancelledException} if its thread is interrupted. A model that cannot be analysed is no error.
@@ -42,7 +42,7 @@ public final class Planner {
 
     /** A planner that also weighs the writes that a history shows and what probes measured. */
     public static Planner of(DbtProject project, Dialect dialect, Evidence evidence, PlanOptions options) {
-        return new Planner(Setting.of(project, dialect, evidence), options);
+        return new Planner(new Setting(project, dialect, evidence), options);
     }
 
     /** The plan for a model that is rebuilt on every run. */
@@ -55,7 +55,7 @@ public final class Planner {
         return plan(modelId, Optional.of(preferred));
     }
 
-    private synchronized ConversionPlan plan(String modelId, Optional<Recommendation> preferred) {
+    private ConversionPlan plan(String modelId, Optional<Recommendation> preferred) {
         DbtNode model = node(modelId);
         if (model.type() != NodeType.MODEL) {
             throw new InvalidInputException(modelId + " is not a model: only models can be converted");
@@ -76,7 +76,7 @@ public final class Planner {
     }
 
     /** The sets of columns that a model's SQL makes unique, best first; none if the SQL is not understood. */
-    public synchronized List<List<Identifier>> derivedKeys(String modelId) {
+    public List<List<Identifier>> derivedKeys(String modelId) {
         DbtNode model = node(modelId);
         return model.type() == NodeType.MODEL ? summaries.derivedKeys(model) : List.of();
     }
@@ -85,7 +85,7 @@ public final class Planner {
      * A node's columns: the catalog's, or else those that its SQL and its YAML show, with types where they are plain to
      * see. Columns that come by a star from a table whose own are unknown are missing.
      */
-    public synchronized List<ColumnInfo> columns(String nodeId) {
+    public List<ColumnInfo> columns(String nodeId) {
         DbtNode node = node(nodeId);
         if (node.columnOrigin() == ColumnOrigin.CATALOG && !node.columns().isEmpty()) {
             return node.columns();

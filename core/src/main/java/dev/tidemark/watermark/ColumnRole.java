@@ -1,5 +1,7 @@
 package dev.tidemark.watermark;
 
+import java.util.ArrayList;
+
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.TypeFamily;
@@ -7,7 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
+
 import java.util.stream.Stream;
 
 /** What a column's name and type say about how its value moves, from the best watermark to none. */
@@ -24,7 +26,7 @@ public enum ColumnRole {
     SEQUENCE,
     NONE;
 
-    private static final Pattern WORD_BREAK = Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");
+    
     private static final Set<String> AHEAD_OR_FAR_BACK = words(
             "due dob born deadline scheduled planned expected estimated eta next until thru renewal renews maturity"
                     + " founded promised forecast target end ends duedate enddate");
@@ -127,12 +129,21 @@ public enum ColumnRole {
         return !Collections.disjoint(wanted, words);
     }
 
+    /** The words of a name in snake case or camel case, in lower case. */
     private static List<String> split(String name) {
-        return WORD_BREAK
-                .splitAsStream(name)
-                .filter(word -> !word.isEmpty())
-                .map(word -> word.toLowerCase(Locale.ROOT))
-                .toList();
+        List<String> words = new ArrayList<>(4);
+        int start = 0;
+        for (int at = 0; at <= name.length(); at++) {
+            char next = at < name.length() ? name.charAt(at) : '_';
+            boolean separator = next > 'z' || !Character.isLetterOrDigit(next);
+            if (separator || (at > start && Character.isUpperCase(next) && !Character.isUpperCase(name.charAt(at - 1)))) {
+                if (at > start) {
+                    words.add(name.substring(start, at).toLowerCase(Locale.ROOT));
+                }
+                start = separator ? at + 1 : at;
+            }
+        }
+        return words;
     }
 
     private static Set<String> words(String spaced) {

@@ -80,6 +80,16 @@ class CorpusPlansTest {
     }
 
     @Test
+    void threadsThatShareAPlannerGetTheSamePlans() {
+        DbtProject project = read("netsuite");
+        Planner shared = Planner.of(project, SNOWFLAKE);
+
+        Map<String, ConversionPlan> plans = project.models().parallelStream().collect(Collectors.toMap(DbtNode::name, model -> shared.plan(model.uniqueId())));
+
+        assertThat(plans).isEqualTo(plans(project, Comparator.comparing(DbtNode::name)));
+    }
+
+    @Test
     void modelsWhoseConversionWentWrongForTheirUsersAreNotConverted() {
         Map<String, ConversionPlan> plans = plans(read("netsuite"), Comparator.comparing(DbtNode::name));
 

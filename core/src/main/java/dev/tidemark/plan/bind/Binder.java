@@ -59,7 +59,8 @@ public final class Binder {
     private final Map<Span, List<Reading>> readers = new HashMap<>();
     private final Map<Span, Needs> conditions = new LinkedHashMap<>();
     private final BitSet inSubqueries = new BitSet();
-    private int slots;
+    private final Map<String, String> folded = new HashMap<>();
+ private int slots;
     private int columns;
     private boolean discovered;
 
@@ -232,11 +233,11 @@ public final class Binder {
     }
 
     String fold(Identifier identifier) {
-        return names.fold(identifier);
+        return identifier.quoted() ? names.fold(identifier) : folded.computeIfAbsent(identifier.text(), text -> names.fold(identifier));
     }
 
     String fold(Name name) {
-        return names.fold(name.identifier());
+        return fold(name.identifier());
     }
 
     Site site(Span span) {

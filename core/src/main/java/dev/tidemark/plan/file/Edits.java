@@ -56,11 +56,11 @@ public final class Edits {
                 at = Math.max(edit.start, at - edit.text.length() + edit.end - edit.start);
             }
         }
-        return 1
-                + (int) original.chars()
-                        .limit(at)
-                        .filter(character -> character == '\n')
-                        .count();
+        int line = 1;
+        for (int end = original.indexOf('\n'); end >= 0 && end < at; end = original.indexOf('\n', end + 1)) {
+            line++;
+        }
+        return line;
     }
 
     /** The white space that starts the line on which the offset lies. */

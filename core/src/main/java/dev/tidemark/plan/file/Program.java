@@ -65,14 +65,9 @@ final class Program {
     }
 
     private void text(int index, String file, Piece piece) {
-        StringBuilder text = new StringBuilder();
-        for (int at = piece.start(); at < piece.end(); at++) {
-            if (!Squeezed.isSpace(file.charAt(at))) {
-                text.append(file.charAt(at));
-            }
-        }
+        String text = Squeezed.squeeze(file.substring(piece.start(), piece.end()));
         if (!text.isEmpty()) {
-            steps.add(new Step(Action.TEXT, index, text.toString()));
+            steps.add(new Step(Action.TEXT, index, text));
         }
     }
 

@@ -1,52 +1,61 @@
 package dev.tidemark.plan.file;
 
-import dev.tidemark.dialect.SyntaxFeature;
-import dev.tidemark.sql.Lexer;
-import dev.tidemark.sql.TokenKind;
-import dev.tidemark.sql.tree.Span;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import dev.tidemark.sql.Lexer;
+import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
+import dev.tidemark.sql.tree.Span;
+import dev.tidemark.dialect.SyntaxFeature;
+import dev.tidemark.sql.TokenKind;
 
 /** Compiled SQL without its white space, which Jinja adds and removes freely. */
 final class Squeezed {
+    private final String sql;
+    private final Set<SyntaxFeature> syntax;
     private final String text;
     private final int[] offsets;
 
-    /** For an opening bracket, the position after its closing one; for a closing bracket, minus one. */
-    private final int[] jumps;
+    /** For an opening bracket, the position after its closing one; for a closing bracket, minus one. Few files need it. */
+    private int @Nullable [] jumps;
 
     Squeezed(String sql, Optional<Span> leftOut, Set<SyntaxFeature> syntax) {
-        Span gap = leftOut.orElse(new Span(0, 0));
-        StringBuilder kept = new StringBuilder(sql.length());
-        int[] all = new int[sql.length()];
-        for (int at = 0; at < sql.length(); at++) {
-            if (!isSpace(sql.charAt(at)) && (at < gap.start() || at >= gap.end())) {
-                all[kept.length()] = at;
-                kept.append(sql.charAt(at));
+        this.sql = sql;
+        this.syntax = syntax;
+        int gapStart = leftOut.map(Span::start).orElse(0);
+        int gapEnd = leftOut.map(Span::end).orElse(0);
+        char[] characters = sql.toCharArray();
+        offsets = new int[characters.length];
+        int kept = 0;
+        for (int at = 0; at < characters.length; at++) {
+            if (!isSpace(characters[at]) && (at < gapStart || at >= gapEnd)) {
+                offsets[kept] = at;
+                characters[kept++] = characters[at];
             }
         }
-        text = kept.toString();
-        offsets = Arrays.copyOf(all, text.length());
-        jumps = new int[text.length()];
-        Deque<Integer> open = new ArrayDeque<>();
-        for (Lexer lexer = new Lexer(syntax).reset(sql); lexer.next() != TokenKind.END; ) {
-            int position = lexer.is('(') || lexer.is(')') ? Arrays.binarySearch(offsets, lexer.start()) : -1;
-            if (position >= 0 && lexer.is('(')) {
-                open.push(position);
-            } else if (position >= 0 && !open.isEmpty()) {
-                jumps[open.pop()] = position + 1;
-                jumps[position] = -1;
+        text = new String(characters, 0, kept);
+    }
+
+    /** The text without its white space. */
+    static String squeeze(String spaced) {
+        char[] characters = spaced.toCharArray();
+        int kept = 0;
+        for (char character : characters) {
+            if (!isSpace(character)) {
+                characters[kept++] = character;
             }
         }
+        return new String(characters, 0, kept);
     }
 
     static boolean isSpace(char character) {
-        return character <= ' '
-                || character == '\uFEFF'
-                || (character > 127 && (Character.isWhitespace(character) || Character.isSpaceChar(character)));
+        return character <= ' ' || (character > 127 && isWideSpace(character));
+    }
+
+    private static boolean isWideSpace(char character) {
+        return character == '\uFEFF' || Character.isWhitespace(character) || Character.isSpaceChar(character);
     }
 
     String text() {
@@ -55,7 +64,7 @@ final class Squeezed {
 
     /** The position of the first character that is kept at or after the offset. */
     int position(int offset) {
-        int found = Arrays.binarySearch(offsets, offset);
+        int found = Arrays.binarySearch(offsets, 0, text.length(), offset);
         return found >= 0 ? found : -found - 1;
     }
 
@@ -69,6 +78,24 @@ final class Squeezed {
         if (position == text.length()) {
             return -1;
         }
+        if (jumps == null) {
+            jumps = pairBrackets();
+        }
         return jumps[position] == 0 ? position + 1 : jumps[position];
+    }
+
+    private int[] pairBrackets() {
+        int[] pairs = new int[text.length()];
+        Deque<Integer> open = new ArrayDeque<>();
+        for (Lexer lexer = new Lexer(syntax).reset(sql); lexer.next() != TokenKind.END; ) {
+            int position = lexer.is('(') || lexer.is(')') ? Arrays.binarySearch(offsets, 0, text.length(), lexer.start()) : -1;
+            if (position >= 0 && lexer.is('(')) {
+                open.push(position);
+            } else if (position >= 0 && !open.isEmpty()) {
+                pairs[open.pop()] = position + 1;
+                pairs[position] = -1;
+            }
+        }
+        return pairs;
     }
 }

@@ -85,9 +85,11 @@ public final class UnifiedDiff {
     private static List<Line> compare(List<String> before, List<String> after) {
         boolean small = (long) before.size() * after.size() <= MAX_COMPARISONS;
         int[][] common = new int[small ? before.size() + 1 : 0][after.size() + 1];
+        int[] hashes = after.stream().mapToInt(String::hashCode).toArray();
         for (int i = common.length - 2; i >= 0; i--) {
-            for (int j = after.size() - 1; j >= 0; j--) {
-                common[i][j] = before.get(i).equals(after.get(j))
+            int hash = before.get(i).hashCode();
+            for (int j = hashes.length - 1; j >= 0; j--) {
+                common[i][j] = hash == hashes[j]
                         ? common[i + 1][j + 1] + 1
                         : Math.max(common[i + 1][j], common[i][j + 1]);
             }

@@ -13,7 +13,7 @@ public abstract sealed class Operator
     private final List<Field> fields;
     private final Rows rows;
     private final int depth;
-    private @Nullable List<Watermark> watermarks;
+    private volatile @Nullable List<Watermark> watermarks;
 
     Operator(List<Field> fields, Rows rows, List<Operator> inputs) {
         this.fields = fields;
@@ -58,11 +58,13 @@ public abstract sealed class Operator
 
     /** The columns by which a reader could find this relation's changes. */
     public final List<Watermark> watermarks() {
-        if (watermarks == null) {
+        List<Watermark> known = watermarks;
+        if (known == null) {
             List<Watermark> found = findWatermarks();
-            watermarks = found.size() > Watermark.MOST ? List.copyOf(found.subList(0, Watermark.MOST)) : found;
+            known = found.size() > Watermark.MOST ? List.copyOf(found.subList(0, Watermark.MOST)) : found;
+            watermarks = known;
         }
-        return watermarks;
+        return known;
     }
 
     abstract List<Watermark> findWatermarks();

@@ -61,16 +61,16 @@ public final class ColumnAdder {
                 : addWatermark(conversion.slice().reach().driving().get(0));
         BoundModel wider = reader.read(model.node(), file.result(), sql.result(), List.of());
         List<String> names = new ArrayList<>(folded(wider.root()).toList());
-        if (!names.remove(setting.names().fold(name))
+        if (!names.remove(setting.fold(name))
                 || !names.equals(folded(model.root()).toList())
-                || names.contains(setting.names().fold(name))) {
+                || names.contains(setting.fold(name))) {
             throw cannot();
         }
         return new Draft(wider, file.result(), file, List.of(name));
     }
 
     private Stream<String> folded(Operator operator) {
-        return operator.fields().stream().map(field -> setting.names().fold(field.name()));
+        return operator.fields().stream().map(field -> setting.fold(field.name()));
     }
 
     /** Carries the column from its scan through each select on the way to the result. */
@@ -126,8 +126,8 @@ public final class ColumnAdder {
         boolean taken = model.scans().stream()
                         .filter(other -> !other.equals(scan))
                         .flatMap(this::folded)
-                        .anyMatch(setting.names().fold(column)::equals)
-                || folded(model.root()).anyMatch(setting.names().fold(column)::equals);
+                        .anyMatch(setting.fold(column)::equals)
+                || folded(model.root()).anyMatch(setting.fold(column)::equals);
         Identifier name = taken ? unused("source_" + Setting.lowerCase(column)) : column;
         append(select, taken ? value + " as " + sql(name) : value);
         return name;
@@ -141,7 +141,7 @@ public final class ColumnAdder {
     }
 
     private boolean same(Name name, Identifier other) {
-        return setting.names().fold(name.identifier()).equals(setting.names().fold(other));
+        return setting.fold(name.identifier()).equals(setting.fold(other));
     }
 
     /** A hash of the key's columns, in which NULL is a value like any other. */
@@ -183,11 +183,11 @@ public final class ColumnAdder {
     private boolean isScanned(String name) {
         return model.scans().stream()
                 .flatMap(this::folded)
-                .anyMatch(setting.names().fold(Identifier.plain(name))::equals);
+                .anyMatch(setting.fold(Identifier.plain(name))::equals);
     }
 
     private String sql(Identifier name) {
-        return setting.dialect().sql(setting.names().normalize(name));
+        return setting.sql(name);
     }
 
     private void append(Select select, String item) {

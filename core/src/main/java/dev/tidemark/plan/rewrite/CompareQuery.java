@@ -40,7 +40,7 @@ public final class CompareQuery {
         result.fields().stream()
                 .filter(field -> field.isNamed() && !field.lineage().stamp())
                 .forEach(field -> query.add(
-                        setting.dialect().sql(setting.names().normalize(field.name())),
+                        setting.sql(field.name()),
                         field.lineage().type()));
         return rebuilt + query.byColumns(table);
     }

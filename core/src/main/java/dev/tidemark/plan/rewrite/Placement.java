@@ -94,9 +94,8 @@ record Placement(Kind kind, int end, OptionalInt open, int anchor) {
     /** An OR binds less tightly than the AND that follows, and a tag that writes a whole condition may write one. */
     private static boolean needsBrackets(Expr condition, SourceMap map) {
         List<Expr> conjuncts = condition instanceof Expr.And and ? and.operands() : List.of(condition);
+        List<Span> rendered = map.renderedBy(tag -> !tag.namesAParent());
         return condition instanceof Expr.Or
-                || conjuncts.stream()
-                        .anyMatch(each -> !(each instanceof Expr.Bracketed)
-                                && map.renderedBy(tag -> true).stream().anyMatch(span -> span.contains(each.span())));
+                || conjuncts.stream().anyMatch(each -> !(each instanceof Expr.Bracketed) && rendered.stream().anyMatch(span -> span.contains(each.span())));
     }
 }

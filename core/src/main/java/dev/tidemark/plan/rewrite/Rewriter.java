@@ -101,8 +101,7 @@ public final class Rewriter {
             Optional<Identifier> qualifier = name.filter(any -> !subquery && !reading.isAlone());
             Optional<String> alias = name.filter(
                             any -> subquery && reading.source().alias().isEmpty())
-                    .map(setting.names()::normalize)
-                    .map(setting.dialect()::sql);
+                    .map(setting::sql);
             places.computeIfAbsent(place, any -> new Filters(cut.scan(), alias, new ArrayList<>(), new ArrayList<>()))
                     .add(forFile.of(cut, qualifier), forSql.of(cut, qualifier));
         }
@@ -169,8 +168,7 @@ public final class Rewriter {
             settings.put(
                     "unique_key",
                     Jinja.stringOrList(result.names(conversion.replaceBy()).stream()
-                            .map(setting.names()::normalize)
-                            .map(setting.dialect()::sql)
+                            .map(setting::sql)
                             .toList()));
         }
         if (!layout.partitionBy().isEmpty()) {

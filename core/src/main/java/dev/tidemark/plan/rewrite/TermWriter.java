@@ -23,7 +23,7 @@ final class TermWriter {
     }
 
     String name(Identifier name) {
-        return spelling.verbatim(setting.dialect().sql(setting.names().normalize(name)));
+        return spelling.verbatim(setting.sql(name));
     }
 
     /** The term as an operand, with {@code prefix} before each column. */

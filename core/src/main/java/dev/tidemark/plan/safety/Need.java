@@ -1,5 +1,7 @@
 package dev.tidemark.plan.safety;
 
+import java.util.Objects;
+
 import dev.tidemark.model.Identifier;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,28 @@ public record Need(
     /** The base assumption of that kind about the same columns. */
     public Need asBase(Reason base) {
         return assume(base, nodeId, columns, Doubt.NONE);
+    }
+
+    // Written out because sets of needs are compared all the time, and mostly before the JIT has warmed up.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Need need
+                        && reason == need.reason
+                        && doubt == need.doubt
+                        && nodeId.equals(need.nodeId)
+                        && detail.equals(need.detail)
+                        && columns.equals(need.columns)
+                        && Objects.equals(site, need.site));
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = (reason.name().hashCode() * 31 + nodeId.hashCode()) * 31 + (site == null ? 0 : site.span().start());
+        for (Identifier column : columns) {
+            hash = hash * 31 + column.text().hashCode();
+        }
+        return hash;
     }
 
     public Needs alone() {

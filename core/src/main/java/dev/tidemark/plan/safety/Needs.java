@@ -25,7 +25,10 @@ public final class Needs implements Iterable<Need> {
     private final int obstacles;
 
     private Needs(List<Need> items) {
-        this(items, items.stream().mapToInt(Need::hashCode).toArray());
+        this(items, new int[items.size()]);
+        for (int i = 0; i < hashes.length; i++) {
+            hashes[i] = items.get(i).hashCode();
+        }
     }
 
     private Needs(List<Need> items, int[] hashes) {
@@ -124,7 +127,11 @@ public final class Needs implements Iterable<Need> {
     }
 
     public Needs map(UnaryOperator<Need> change) {
-        return new Needs(items.stream().map(change).distinct().toList());
+        Needs changed = NONE;
+        for (Need need : items) {
+            changed = changed.and(change.apply(need));
+        }
+        return changed;
     }
 
     /** Those that apply even when every input stands still. */

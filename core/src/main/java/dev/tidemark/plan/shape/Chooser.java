@@ -1,5 +1,7 @@
 package dev.tidemark.plan.shape;
 
+import dev.tidemark.plan.lineage.Rows;
+
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Layout;
 import dev.tidemark.model.Strategy;
@@ -99,16 +101,18 @@ public final class Chooser {
         }
         Slices slices = new Slices(result, mayAddColumns ? ADDED_COLUMN : NEVER);
         slices.rows().forEach(this::replace);
-        boolean settled = result.model().scans().size() == 1
-                && possible.stream()
-                        .anyMatch(each -> each.needs().isBase()
-                                && each.missing().isEmpty()
-                                && preferred.map(Recommendation::strategy).orElse(Strategy.MERGE) == each.strategy());
-        if (!settled) {
-            slices.groups().forEach(this::replace);
+        // Entities can improve on rows only by following a changing input that the rows treat as a lookup, or better.
+        boolean byRows = possible.stream().anyMatch(each -> each.key().filter(key -> !key.isGuessed()).isPresent() && filtersEveryChangingInput(each.slice()));
+        slices.ranges().forEach(this::replace);
+        if (!byRows) {
+            slices.entities().forEach(this::replace);
         }
         possible.sort(Conversion.BEST_FIRST);
         return new Choice(result, possible, possible.isEmpty() ? obstacles.mostTelling() : Needs.NONE);
+    }
+
+    private boolean filtersEveryChangingInput(Slice slice) {
+        return slice.reach().cuts().size() == result.model().scans().stream().filter(scan -> scan.rows().pace() == Rows.Pace.TIMED).count();
     }
 
     private void replace(Slice slice) {

@@ -59,22 +59,26 @@ final class Settlement {
     }
 
     private boolean isImplied(Need need) {
-        if (ABOUT_CHANGES.contains(need.reason())
-                && lookups.stream().anyMatch(lookup -> summaries.derivesFrom(lookup, need.nodeId()))) {
+        if (!lookups.isEmpty() && ABOUT_CHANGES.contains(need.reason()) && lookups.stream().anyMatch(lookup -> summaries.derivesFrom(lookup, need.nodeId()))) {
             return true;
         }
         return switch (need.reason()) {
             case COLUMN_NEVER_CHANGES, KEY_CONSTANT, CHANGES_MOVE_WATERMARK ->
                 has(Reason.ROWS_NEVER_CHANGE, need.nodeId(), List.of());
             case COLUMN_NOT_NULL, KEY_NOT_NULL -> has(Reason.WATERMARK_NOT_NULL, need.nodeId(), need.columns());
-            case WATERMARK_NOT_NULL, NO_FUTURE_ROWS ->
-                all.stream()
-                        .anyMatch(other -> other.doubt() > need.doubt()
-                                && other.reason() == need.reason()
-                                && other.nodeId().equals(need.nodeId())
-                                && other.columns().equals(need.columns()));
+            case WATERMARK_NOT_NULL, NO_FUTURE_ROWS -> isDoubted(need);
             default -> false;
         };
+    }
+
+    /** Whether the same is assumed again, against evidence. */
+    private boolean isDoubted(Need need) {
+        for (Need other : all) {
+            if (other.doubt() > need.doubt() && other.reason() == need.reason() && other.nodeId().equals(need.nodeId()) && other.columns().equals(need.columns())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Keys are taken to be constant and never NULL, and that goes for a guessed one too. */

@@ -66,8 +66,8 @@ final class Slices {
         return List.copyOf(found);
     }
 
-    /** By time and by entity. */
-    List<Slice> groups() {
+    /** From a time on. */
+ List<Slice> ranges() {
         found.clear();
         add(
                 Shape.RANGE,
@@ -76,6 +76,12 @@ final class Slices {
                         .mapToObj(Bits::of)
                         .toList(),
                 columns -> rangeWeight(columns.nextSetBit(0)));
+        return List.copyOf(found);
+    }
+
+    /** By entity. */
+    List<Slice> entities() {
+        found.clear();
         Map<Integer, Reach> alone = sliceable();
         BitSet grain = Bits.of(alone.keySet());
         boolean regroups = alone.values().stream()

@@ -1,5 +1,7 @@
 package dev.tidemark.plan.upstream;
 
+import dev.tidemark.plan.lineage.DataType;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
@@ -28,6 +30,7 @@ final class Declarations {
     private final TableProbe probe;
     private final Setting setting;
     private final List<Field> fields;
+    private final List<List<Identifier>> stated;
     private final Map<String, Integer> positions = new HashMap<>();
 
     Declarations(Setting setting, DbtNode node, List<Field> known) {
@@ -36,8 +39,8 @@ final class Declarations {
         probe = setting.probe(node.uniqueId());
         fields = new ArrayList<>(known);
         for (int i = 0; i < fields.size(); i++) {
-            positions.putIfAbsent(Setting.lowerCase(fields.get(i).name()), i);
-        }
+            positions.putIfAbsent(Setting.lowerCase(fields.get(i).name()), i); }
+ stated = statedKeys(node, probe);
     }
 
     /** The keys that the project or a probe states. A {@code unique_key} may name a group, except under merge. */
@@ -58,8 +61,8 @@ final class Declarations {
     /** The derived keys and the stated ones, less any that a probe found to repeat. */
     List<Key> keys(List<Key> derived) {
         List<Key> keys = new ArrayList<>(derived);
-        for (List<Identifier> stated : statedKeys(node, probe)) {
-            positions(stated).ifPresent(columns -> keys.add(assumed(Reason.KEY_UNIQUE, columns, Doubt.NONE)));
+        for (List<Identifier> key : stated) {
+            positions(key).ifPresent(columns -> keys.add(assumed(Reason.KEY_UNIQUE, columns, Doubt.NONE)));
         }
         probe.repeatedKeys()
                 .forEach(repeated -> positions(repeated)
@@ -98,9 +101,10 @@ final class Declarations {
      */
     List<Field> fields(List<Key> keys, boolean grouped) {
         for (ColumnInfo column : node.columns()) {
-            change(
-                    column.identifier(),
-                    lineage -> column.dataType().isPresent() ? lineage.withType(setting.type(column)) : lineage);
+            if (column.dataType().isPresent()) {
+                DataType type = setting.type(column);
+                change(column.identifier(), lineage -> lineage.withType(type));
+            }
         }
         for (Key key : grouped ? List.<Key>of() : keys) {
             if (isStated(key) && isIdentity(key)) {
@@ -129,9 +133,7 @@ final class Declarations {
     private boolean isStated(Key key) {
         return assumed(Reason.KEY_UNIQUE, key.columns(), Doubt.NONE).needs().stream()
                         .allMatch(key.needs()::contains)
-                || statedKeys(node, probe).stream()
-                        .anyMatch(stated ->
-                                positions(stated).filter(key.columns()::equals).isPresent());
+                || stated.stream().anyMatch(names -> positions(names).filter(key.columns()::equals).isPresent());
     }
 
     private static Lineage asKeyColumn(Lineage lineage) {

@@ -1,5 +1,7 @@
 package dev.tidemark.plan.upstream;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import dev.tidemark.dbt.DbtProject;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,7 +24,7 @@ final class Macros {
     /** The texts of the macros with each name, under which those that dbt dispatches to are listed too. */
     private final Map<String, List<String>> texts = new HashMap<>();
 
-    private final Map<List<Object>, Boolean> answers = new HashMap<>();
+    private final Map<List<Object>, Boolean> answers = new ConcurrentHashMap<>();
 
     Macros(DbtProject project) {
         project.macros().forEach((id, text) -> {

@@ -97,7 +97,7 @@ final class OriginSummary {
 
     private void add(Map<String, Column> byName, Identifier written, DataType type) {
         Identifier name = setting.tidy(written);
-        byName.computeIfAbsent(setting.names().fold(name), key -> new Column(name, type, role(name, type)));
+        byName.computeIfAbsent(setting.fold(name), key -> new Column(name, type, role(name, type)));
     }
 
     /** Text that is called like a time can become one further down, so it is given that role. */

@@ -1,5 +1,7 @@
 package dev.tidemark.plan.upstream;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.dialect.Dialect;
@@ -19,15 +21,54 @@ import java.util.Locale;
 import java.util.Map;
 
 /** What every part of the analysis of one project shares. */
-public record Setting(DbtProject project, Dialect dialect, DbtAdapter adapter, ProjectNames names, Evidence evidence) {
+public final class Setting {
     private static final TableProbe NOT_PROBED = TableProbe.builder().build();
 
-    public static Setting of(DbtProject project, Dialect dialect, Evidence evidence) {
-        DbtAdapter adapter = DbtAdapter.builder()
-                .type(project.adapterType().orElse(""))
-                .version(evidence.adapterVersion())
-                .build();
-        return new Setting(project, dialect, adapter, new ProjectNames(project, dialect), evidence);
+    private final DbtProject project;
+    private final Dialect dialect;
+    private final DbtAdapter adapter;
+    private final ProjectNames names;
+    private final Evidence evidence;
+
+    // The same few names and types come up in model after model.
+    private final Map<String, String> plainInSql = new ConcurrentHashMap<>();
+    private final Map<String, DataType> types = new ConcurrentHashMap<>();
+
+    public Setting(DbtProject project, Dialect dialect, Evidence evidence) {
+        this.project = project;
+        this.dialect = dialect;
+        this.evidence = evidence;
+        adapter = DbtAdapter.builder().type(project.adapterType().orElse("")).version(evidence.adapterVersion()).build();
+        names = new ProjectNames(project, dialect);
+    }
+
+    public DbtProject project() {
+        return project;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public DbtAdapter adapter() {
+        return adapter;
+    }
+
+    public ProjectNames names() {
+        return names;
+    }
+
+    public Evidence evidence() {
+        return evidence;
+    }
+
+    public String fold(Identifier name) {
+        return names.fold(name);
+    }
+
+    /** The name in SQL. */
+    public String sql(Identifier name) {
+        return name.quoted() ? dialect.sql(names.normalize(name)) : plainInSql.computeIfAbsent(name.text(), text -> dialect.sql(name));
     }
 
     /** The node, which must be in the project. */
@@ -42,7 +83,7 @@ public record Setting(DbtProject project, Dialect dialect, DbtAdapter adapter, P
     /** The name as people write it: unquoted and in lower case, where that means the same. */
     public Identifier tidy(Identifier name) {
         Identifier lower = Identifier.plain(lowerCase(name));
-        return names.fold(lower).equals(names.fold(name)) && dialect.sql(lower).equals(lower.text()) ? lower : name;
+        return names.fold(lower).equals(names.fold(name)) && sql(lower).equals(lower.text()) ? lower : name;
     }
 
     /** How probes and the project's YAML know a column. */
@@ -52,7 +93,7 @@ public record Setting(DbtProject project, Dialect dialect, DbtAdapter adapter, P
 
     public DataType type(ColumnInfo column) {
         return column.dataType()
-                .map(name -> new DataType(name, dialect.typeFamily(name)))
+                .map(name -> types.computeIfAbsent(name, key -> new DataType(name, dialect.typeFamily(name))))
                 .orElse(DataType.UNKNOWN);
     }
 

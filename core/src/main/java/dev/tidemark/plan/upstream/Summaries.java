@@ -1,5 +1,8 @@
 package dev.tidemark.plan.upstream;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentHashMap;
+
 import dev.tidemark.dbt.ColumnOrigin;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
@@ -30,7 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The summary of each node of a project, made when it is first needed. Not safe to share between threads. */
+/** The summary of each node of a project, made when it is first needed. Threads that need the same one at once each make it, with equal results. */
 public final class Summaries implements Parents {
     /** Through how many models a column that no artifact lists is followed. */
     private static final int MAX_UNLISTED_DEPTH = 8;
@@ -38,17 +41,20 @@ public final class Summaries implements Parents {
     private static final Set<String> REBUILT =
             Set.of("view", "ephemeral", "table", "materialized_view", "dynamic_table");
 
-    private record Wanted(String nodeId, List<ColumnInfo> columns) {}
+    private static final ThreadLocal<int[]> UNLISTED_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
+
+ private record Wanted(String nodeId, List<ColumnInfo> columns) {}
 
     private final Setting setting;
     private final ModelReader reader;
-    private final Map<String, Summary> summaries = new HashMap<>();
-    private final Map<Wanted, Summary> widened = new HashMap<>();
-    private final Map<String, SoftReference<BoundModel>> bound = new HashMap<>();
-    private final Map<String, Integer> numbers = new HashMap<>();
-    private final List<String> origins = new ArrayList<>();
+    private final Map<String, Summary> summaries = new ConcurrentHashMap<>();
+    private final Map<Wanted, Summary> widened = new ConcurrentHashMap<>();
+    private final Map<String, SoftReference<BoundModel>> bound = new ConcurrentHashMap<>();
+    private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
+    private final Map<Integer, String> origins = new ConcurrentHashMap<>();
     private final Set<String> parents = new HashSet<>();
-    private int unlistedDepth;
+    private final Map<String, List<List<Identifier>>> derivedKeys = new ConcurrentHashMap<>();
+ private final AtomicInteger nextNumber = new AtomicInteger();
 
     public Summaries(Setting setting) {
         this.setting = setting;
@@ -90,14 +96,10 @@ public final class Summaries implements Parents {
 
     /** The keys that follow from the model's SQL. */
     public List<List<Identifier>> derivedKeys(DbtNode model) {
-        try {
-            BoundModel sql = bind(model);
-            return ModelSummary.named(sql.root().fields(), ModelSummary.derivedKeys(setting, sql));
-        } catch (CancelledException e) {
-            throw e;
-        } catch (RuntimeException | StackOverflowError e) {
-            return List.of();
+        if (!derivedKeys.containsKey(model.uniqueId())) {
+            summary(model);
         }
+        return derivedKeys.getOrDefault(model.uniqueId(), List.of());
     }
 
     /** Any failure as a reason not to plan the model, since a fault in one analysis must not stop the others. */
@@ -189,6 +191,9 @@ public final class Summaries implements Parents {
             return known;
         }
         BoundModel fresh = reader.read(model, wanted);
+        if (wanted.isEmpty()) {
+            derivedKeys.put(model.uniqueId(), ModelSummary.named(fresh.root().fields(), ModelSummary.derivedKeys(setting, fresh)));
+        }
         if (wanted.isEmpty() && model.isModel("table")) {
             bound.put(model.uniqueId(), new SoftReference<>(fresh));
         }
@@ -197,8 +202,9 @@ public final class Summaries implements Parents {
 
     private BitSet originsWith(DbtNode node) {
         BitSet all = Bits.of(numbers.computeIfAbsent(node.uniqueId(), id -> {
-            origins.add(id);
-            return origins.size() - 1;
+            int number = nextNumber.getAndIncrement();
+ origins.put(number, id);
+ return number;
         }));
         for (String parent : node.type() == NodeType.MODEL ? node.dependsOn() : List.<String>of()) {
             Summary summary = summaries.get(parent);
@@ -252,18 +258,19 @@ public final class Summaries implements Parents {
         Wanted wanted = new Wanted(parent.uniqueId(), unlisted);
         Summary summary = widened.get(wanted);
         if (summary == null) {
-            if (unlistedDepth >= MAX_UNLISTED_DEPTH) {
+            int[] depth = UNLISTED_DEPTH.get();
+ if (depth[0] >= MAX_UNLISTED_DEPTH) {
                 throw new Unplannable(
                         Reason.NO_COLUMNS,
                         model.uniqueId(),
                         "a column comes through more than " + MAX_UNLISTED_DEPTH
                                 + " stars over a table whose columns are not known");
             }
-            unlistedDepth++;
+            depth[0]++;
             try {
                 summary = summarise(parent, unlisted);
             } finally {
-                unlistedDepth--;
+                depth[0]--;
             }
             widened.put(wanted, summary);
         }
