@@ -84,7 +84,9 @@ final class Checks {
                 .anyMatch(field ->
                         field.name().equals(watermark) && field.lineage().type().family() == TypeFamily.DATE);
         return fields.stream()
-                .filter(field -> field.lineage().moment() != null && !field.name().equals(watermark) && ColumnRole.of(
+                .filter(field -> field.lineage().moment() != null
+                        && !field.name().equals(watermark)
+                        && ColumnRole.of(
                                         field.name().text(),
                                         field.lineage().type().family(),
                                         node.name())

@@ -9,6 +9,7 @@ import dev.tidemark.plan.file.UnifiedDiff;
 import dev.tidemark.plan.rewrite.ColumnAdder;
 import dev.tidemark.plan.rewrite.CompareQuery;
 import dev.tidemark.plan.rewrite.Draft;
+import dev.tidemark.plan.rewrite.IncrementalConfig;
 import dev.tidemark.plan.rewrite.Rewriter;
 import dev.tidemark.plan.safety.Unplannable;
 import dev.tidemark.plan.shape.Chooser;
@@ -133,14 +134,15 @@ final class ModelPlanner {
         Layout layout = conversion.strategy() == Strategy.INSERT_OVERWRITE
                 ? preferred.orElseThrow().layout()
                 : Layout.none();
-        Rewriter.Rewritten rewritten = Rewriter.rewrite(setting, places.map(), result, conversion, lateDays, layout);
+        Rewriter.Rewritten rewritten =
+                Rewriter.rewrite(setting, summaries.reader(), places.map(), result, conversion, lateDays, layout);
         Rewrite rewrite = facts.start()
                 .lateDays(lateDays)
                 .layout(layout)
                 .filterTemplate(rewritten.filter())
                 .incrementalSql(rewritten.incrementalSql())
                 .addedColumns(draft.added())
-                .overriddenConfig(Rewriter.overridden(model.config(), places.map()))
+                .overriddenConfig(IncrementalConfig.overridden(model.config(), places.map()))
                 .build();
         ConversionPlan.Builder plan = ConversionPlan.builder()
                 .verdict(conversion.needs().isBase() && draft.added().isEmpty() ? Verdict.SAFE : Verdict.CONDITIONAL)

@@ -53,7 +53,7 @@ public interface Rewrite {
     /** Output columns that the conversion adds after or among the model's own. */
     List<Identifier> addedColumns();
 
-    /** Further config entries that the conversion sets, as Jinja, to switch off what a table ignored. */
+    /** Further config entries that the conversion sets, as Jinja, in place of ones that suit only a table. */
     Map<String, String> overriddenConfig();
 
     /** Whether each day of one input can be built alone, as the microbatch strategy needs. False by default. */

@@ -1,15 +1,13 @@
 package dev.tidemark.watermark;
 
-import java.util.ArrayList;
-
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.TypeFamily;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-
 import java.util.stream.Stream;
 
 /** What a column's name and type say about how its value moves, from the best watermark to none. */
@@ -26,7 +24,6 @@ public enum ColumnRole {
     SEQUENCE,
     NONE;
 
-    
     private static final Set<String> AHEAD_OR_FAR_BACK = words(
             "due dob born deadline scheduled planned expected estimated eta next until thru renewal renews maturity"
                     + " founded promised forecast target end ends duedate enddate");
@@ -136,7 +133,8 @@ public enum ColumnRole {
         for (int at = 0; at <= name.length(); at++) {
             char next = at < name.length() ? name.charAt(at) : '_';
             boolean separator = next > 'z' || !Character.isLetterOrDigit(next);
-            if (separator || (at > start && Character.isUpperCase(next) && !Character.isUpperCase(name.charAt(at - 1)))) {
+            if (separator
+                    || (at > start && Character.isUpperCase(next) && !Character.isUpperCase(name.charAt(at - 1)))) {
                 if (at > start) {
                     words.add(name.substring(start, at).toLowerCase(Locale.ROOT));
                 }

@@ -84,7 +84,8 @@ class CorpusPlansTest {
         DbtProject project = read("netsuite");
         Planner shared = Planner.of(project, SNOWFLAKE);
 
-        Map<String, ConversionPlan> plans = project.models().parallelStream().collect(Collectors.toMap(DbtNode::name, model -> shared.plan(model.uniqueId())));
+        Map<String, ConversionPlan> plans = project.models().parallelStream()
+                .collect(Collectors.toMap(DbtNode::name, model -> shared.plan(model.uniqueId())));
 
         assertThat(plans).isEqualTo(plans(project, Comparator.comparing(DbtNode::name)));
     }

@@ -5,6 +5,7 @@ import static dev.tidemark.cli.plan.PostOffice.SCANS;
 import static dev.tidemark.cli.plan.PostOffice.SENDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.dbt.NodeConfig;
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.plan.ModelFiles;
 import dev.tidemark.plan.PlanOptions;
@@ -102,6 +103,30 @@ class EditingTest {
                 .containsOnlyOnce("unique_key='id'")
                 .doesNotContain("'van'")
                 .contains("post_hook=\"grant select on {{ this }} to role x\"");
+    }
+
+    @Test
+    void overridesAConfigThatAStatementSets() {
+        assertThat(plan("{% do config(materialized='table') %}\n" + PLAIN, PLAIN)
+                        .rewrittenSql()
+                        .orElseThrow())
+                .containsSubsequence("materialized='table'", FILTER, "materialized='incremental'");
+    }
+
+    @Test
+    void overridesConfigThatSuitsOnlyATable() {
+        NodeConfig config = NodeConfig.builder()
+                .fileFormat("parquet")
+                .putOtherScalars("full_refresh", "true")
+                .addOtherCollections("merge_update_columns")
+                .build();
+
+        ConversionPlan plan =
+                project.table(PLAIN).change("m", node -> node.config(config)).plan();
+
+        assertThat(plan.rewrittenSql().orElseThrow())
+                .contains("merge_update_columns=[]", "full_refresh=none", "file_format='delta'");
+        assertThat(PostOffice.findings(plan)).contains("CONFIG_OVERRIDDEN");
     }
 
     @Test

@@ -162,6 +162,25 @@ class VerdictTest {
     }
 
     @Test
+    void theLaterOfTwoChangeTimesInAParentFindsChangesToEitherSide() {
+        project.view(
+                "both_sides",
+                expand(
+                        "select p.id, s.name, greatest(p.updated_at, s.updated_at) as changed_at from <parcels> p join <senders> s on s.id = p.sender_id"));
+        Trial trial = new Trial(project.table("select * from {{ ref('both_sides') }}"));
+        assertThat(conditions(trial.plan)).containsExactly("COLUMN_NEVER_CHANGES raw.parcels sender_id");
+
+        trial.insert("senders", 1, "Ada", 7, Trial.day(1)).insert("senders", 2, "Bo", 7, Trial.day(1));
+        trial.insert("parcels", 1, "A", 7, 1, 1, false, Trial.day(1))
+                .insert("parcels", 2, "A", 7, 2, 1, false, Trial.day(10))
+                .run(10);
+        trial.execute("update raw.senders set name = 'Ida', updated_at = '" + Trial.day(11) + "' where id = 1")
+                .runAndMatch(11);
+
+        assertThat(trial.column("name")).containsExactlyInAnyOrder("Ida", "Bo");
+    }
+
+    @Test
     void aSnapshotClosesOldRows() {
         project.origin(
                 NodeType.SNAPSHOT,

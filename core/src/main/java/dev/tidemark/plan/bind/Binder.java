@@ -60,7 +60,7 @@ public final class Binder {
     private final Map<Span, Needs> conditions = new LinkedHashMap<>();
     private final BitSet inSubqueries = new BitSet();
     private final Map<String, String> folded = new HashMap<>();
- private int slots;
+    private int slots;
     private int columns;
     private boolean discovered;
 
@@ -233,7 +233,9 @@ public final class Binder {
     }
 
     String fold(Identifier identifier) {
-        return identifier.quoted() ? names.fold(identifier) : folded.computeIfAbsent(identifier.text(), text -> names.fold(identifier));
+        return identifier.quoted()
+                ? names.fold(identifier)
+                : folded.computeIfAbsent(identifier.text(), text -> names.fold(identifier));
     }
 
     String fold(Name name) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,17 +22,19 @@ public final class ConfigEditor {
         this.edits = edits;
     }
 
-    /** Sets each name to its value, which is Jinja with single quotes. */
-    public static void set(SourceMap map, Edits edits, Map<String, String> settings) {
+    /** Sets each name to its value, which is Jinja with single quotes, overriding any macro that {@code setsConfig}. */
+    public static void set(SourceMap map, Edits edits, Map<String, String> settings, Predicate<Piece> setsConfig) {
         String file = map.file();
+        boolean elsewhere = map.pieces().stream().anyMatch(piece -> !piece.isConfig() && setsConfig.test(piece));
         List<Piece> calls = map.pieces().stream().filter(Piece::isConfig).toList();
         String call = "{{ config(\n" + INDENT + String.join(",\n" + INDENT, entries(settings, "=")) + "\n) }}";
-        if (calls.isEmpty()) {
+        if (calls.isEmpty() && !elsewhere) {
             int start = (int) file.chars()
                     .takeWhile(character -> Squeezed.isSpace((char) character))
                     .count();
             edits.insert(Math.max(file.lastIndexOf('\n', start) + 1, file.startsWith("\uFEFF") ? 1 : 0), call + "\n\n");
-        } else if (calls.size() > 1
+        } else if (elsewhere
+                || calls.size() > 1
                 || map.isConditional(map.pieces().indexOf(calls.get(0)))
                 || !new ConfigEditor(file, edits).extend(calls.get(0), settings)) {
             // Of several calls the last one wins.

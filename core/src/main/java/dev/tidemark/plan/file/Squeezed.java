@@ -1,15 +1,15 @@
 package dev.tidemark.plan.file;
 
+import dev.tidemark.dialect.SyntaxFeature;
+import dev.tidemark.sql.Lexer;
+import dev.tidemark.sql.TokenKind;
+import dev.tidemark.sql.tree.Span;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import dev.tidemark.sql.Lexer;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import dev.tidemark.sql.tree.Span;
-import dev.tidemark.dialect.SyntaxFeature;
-import dev.tidemark.sql.TokenKind;
+import org.jspecify.annotations.Nullable;
 
 /** Compiled SQL without its white space, which Jinja adds and removes freely. */
 final class Squeezed {
@@ -88,7 +88,8 @@ final class Squeezed {
         int[] pairs = new int[text.length()];
         Deque<Integer> open = new ArrayDeque<>();
         for (Lexer lexer = new Lexer(syntax).reset(sql); lexer.next() != TokenKind.END; ) {
-            int position = lexer.is('(') || lexer.is(')') ? Arrays.binarySearch(offsets, 0, text.length(), lexer.start()) : -1;
+            int position =
+                    lexer.is('(') || lexer.is(')') ? Arrays.binarySearch(offsets, 0, text.length(), lexer.start()) : -1;
             if (position >= 0 && lexer.is('(')) {
                 open.push(position);
             } else if (position >= 0 && !open.isEmpty()) {

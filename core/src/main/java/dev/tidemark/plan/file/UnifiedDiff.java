@@ -89,9 +89,8 @@ public final class UnifiedDiff {
         for (int i = common.length - 2; i >= 0; i--) {
             int hash = before.get(i).hashCode();
             for (int j = hashes.length - 1; j >= 0; j--) {
-                common[i][j] = hash == hashes[j]
-                        ? common[i + 1][j + 1] + 1
-                        : Math.max(common[i + 1][j], common[i][j + 1]);
+                common[i][j] =
+                        hash == hashes[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
             }
         }
         List<Line> lines = new ArrayList<>();

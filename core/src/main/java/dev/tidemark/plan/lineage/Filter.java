@@ -123,9 +123,12 @@ public final class Filter extends Operator {
 
     @Override
     List<Watermark> findWatermarks() {
-        return input.watermarks().stream()
-                .map(mark -> mark.with(mark.arrivals().and(mark.changes(condition)), mark.changes()))
-                .toList();
+        return input.watermarks().stream().map(this::passing).toList();
+    }
+
+    /** A row also arrives when it starts to pass. */
+    Watermark passing(Watermark mark) {
+        return mark.with(mark.arrivals().and(mark.changes(condition)), mark.changes());
     }
 
     @Override

@@ -8,8 +8,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /**
  * A join. One side is the main one, whose rows the result is about; the other is looked up, and is taken never to change
@@ -208,61 +206,12 @@ public final class Join extends Operator {
         return site;
     }
 
+    Term condition() {
+        return condition;
+    }
+
     @Override
     List<Watermark> findWatermarks() {
-        List<Watermark> found = new ArrayList<>();
-        for (Watermark mark : main.operator().watermarks()) {
-            if (kind == Kind.FULL) {
-                found.add(combined(mark, mark.bucket(), rows().stay(), column -> rows().stay()));
-                continue;
-            }
-            Needs rematched = mark.changes(main.tested()).and(condition.needs());
-            Needs lookup = rematched.and(other.frozen());
-            found.add(sharedWatermark(mark, rematched)
-                    .orElseGet(() -> combined(mark, mark.bucket(), lookup, column -> lookup)));
-        }
-        return found;
-    }
-
-    /** Where the sides are joined on their watermarks, a change to either makes a recent row. */
-    private Optional<Watermark> sharedWatermark(Watermark mark, Needs rematched) {
-        int pair = main.equated().indexOf(Term.column(mark.column()));
-        if (pair < 0) {
-            return Optional.empty();
-        }
-        Moment moment = main.operator().lineage(mark.column()).moment();
-        return Watermark.on(
-                        other.operator().watermarks(), other.equated().get(pair).column())
-                .filter(second -> {
-                    Moment its = other.operator().lineage(second.column()).moment();
-                    return moment != null && its != null && moment.isComparableTo(its);
-                })
-                .flatMap(second -> mark.bucket().and(second.bucket()).map(bucket -> {
-                    Needs matches = rematched
-                            .and(second.arrivals())
-                            .and(other.operator().rows().stay())
-                            .and(other.operator().fixed(other.tested()));
-                    return combined(
-                            mark,
-                            bucket,
-                            matches,
-                            column -> matches.and(second.changes().get(column)));
-                }))
-                .filter(shared -> !shared.arrivals().isBlocked());
-    }
-
-    private Watermark combined(Watermark mark, Bucket bucket, Needs matches, IntFunction<Needs> otherChanges) {
-        List<Needs> changes = new ArrayList<>(mark.changes());
-        changes.addAll(
-                main.offset() == 0 ? changes.size() : 0,
-                IntStream.range(0, other.operator().width())
-                        .mapToObj(otherChanges)
-                        .toList());
-        return new Watermark(
-                mark.column() + main.offset(),
-                bucket,
-                mark.findsChanges(),
-                mark.arrivals().and(matches),
-                changes);
+        return new JoinWatermarks(this).ofMainSide();
     }
 }

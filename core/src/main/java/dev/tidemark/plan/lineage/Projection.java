@@ -83,7 +83,32 @@ public final class Projection extends Operator {
                 }
             }
         }
+        for (int i = 0; i < terms.size(); i++) {
+            if (terms.get(i).is("greatest") && lineage(i).moment() != null) {
+                int column = i;
+                laterOfTwo(input, terms.get(i))
+                        .ifPresent(mark -> found.add(
+                                0,
+                                new Watermark(
+                                        column,
+                                        mark.bucket(),
+                                        mark.findsChanges(),
+                                        mark.arrivals(),
+                                        terms.stream().map(mark::changes).toList())));
+            }
+        }
         return found;
+    }
+
+    private static Optional<Watermark> laterOfTwo(Operator operator, Term greatest) {
+        if (operator instanceof Filter filter) {
+            return laterOfTwo(filter.input(), greatest).map(filter::passing);
+        }
+        return operator instanceof Join join
+                        && greatest.arguments().size() == 2
+                        && greatest.arguments().stream().allMatch(Term::isColumn)
+                ? JoinWatermarks.laterOf(join, greatest.reads())
+                : Optional.empty();
     }
 
     /** The bucket of the term, if it is the watermark or a floor of it. */

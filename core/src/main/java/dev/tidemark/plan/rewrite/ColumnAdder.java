@@ -181,9 +181,7 @@ public final class ColumnAdder {
     }
 
     private boolean isScanned(String name) {
-        return model.scans().stream()
-                .flatMap(this::folded)
-                .anyMatch(setting.fold(Identifier.plain(name))::equals);
+        return model.scans().stream().flatMap(this::folded).anyMatch(setting.fold(Identifier.plain(name))::equals);
     }
 
     private String sql(Identifier name) {

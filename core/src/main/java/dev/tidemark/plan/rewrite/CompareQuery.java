@@ -39,9 +39,8 @@ public final class CompareQuery {
         CompareQuery query = new CompareQuery();
         result.fields().stream()
                 .filter(field -> field.isNamed() && !field.lineage().stamp())
-                .forEach(field -> query.add(
-                        setting.sql(field.name()),
-                        field.lineage().type()));
+                .forEach(field ->
+                        query.add(setting.sql(field.name()), field.lineage().type()));
         return rebuilt + query.byColumns(table);
     }
 

@@ -96,6 +96,8 @@ record Placement(Kind kind, int end, OptionalInt open, int anchor) {
         List<Expr> conjuncts = condition instanceof Expr.And and ? and.operands() : List.of(condition);
         List<Span> rendered = map.renderedBy(tag -> !tag.namesAParent());
         return condition instanceof Expr.Or
-                || conjuncts.stream().anyMatch(each -> !(each instanceof Expr.Bracketed) && rendered.stream().anyMatch(span -> span.contains(each.span())));
+                || conjuncts.stream()
+                        .anyMatch(each -> !(each instanceof Expr.Bracketed)
+                                && rendered.stream().anyMatch(span -> span.contains(each.span())));
     }
 }

@@ -1,19 +1,15 @@
 package dev.tidemark.plan.rewrite;
 
 import dev.tidemark.dbt.DbtNode;
-import dev.tidemark.dbt.NodeConfig;
-import dev.tidemark.internal.Jinja;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Layout;
 import dev.tidemark.model.Relation;
-import dev.tidemark.model.Strategy;
 import dev.tidemark.model.TypeFamily;
 import dev.tidemark.plan.bind.BoundModel;
 import dev.tidemark.plan.bind.Reading;
 import dev.tidemark.plan.file.ConfigEditor;
 import dev.tidemark.plan.file.Edits;
-import dev.tidemark.plan.file.Piece;
 import dev.tidemark.plan.file.SourceMap;
 import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.lineage.Moment;
@@ -23,6 +19,7 @@ import dev.tidemark.plan.safety.Unplannable;
 import dev.tidemark.plan.shape.Conversion;
 import dev.tidemark.plan.shape.Cut;
 import dev.tidemark.plan.shape.Result;
+import dev.tidemark.plan.upstream.ModelReader;
 import dev.tidemark.plan.upstream.Setting;
 import dev.tidemark.sql.tree.Name;
 import dev.tidemark.watermark.ColumnRole;
@@ -32,27 +29,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Writes a conversion into a model's file and into its compiled SQL. */
 public final class Rewriter {
     /** Beyond this a rewrite is more than anyone would review. */
     static final int MAX_CUTOFFS = 150;
-
-    private static final List<String> LEFTOVERS = List.of(
-            "incremental_predicates",
-            "predicates",
-            "merge_update_columns",
-            "merge_exclude_columns",
-            "skip_matched_step",
-            "skip_not_matched_step",
-            "matched_condition",
-            "not_matched_condition",
-            "not_matched_by_source_action",
-            "not_matched_by_source_condition");
 
     /**
      * A converted model.
@@ -78,7 +59,13 @@ public final class Rewriter {
      * @throws Unplannable if its file cannot be edited so
      */
     public static Rewritten rewrite(
-            Setting setting, SourceMap map, Result result, Conversion conversion, int lateDays, Layout layout) {
+            Setting setting,
+            ModelReader reader,
+            SourceMap map,
+            Result result,
+            Conversion conversion,
+            int lateDays,
+            Layout layout) {
         BoundModel model = result.model();
         Spelling template = new Spelling.Template(setting, model, map);
         Spelling compiled = new Spelling.Compiled(model, relation(setting, model.node()));
@@ -118,7 +105,8 @@ public final class Rewriter {
             }
         });
         Map.Entry<Placement.Pair, Filters> first = places.entrySet().iterator().next();
-        ConfigEditor.set(map, fileEdits, settings(setting, result, conversion, layout, map));
+        ConfigEditor.set(
+                map, fileEdits, IncrementalConfig.of(setting, result, conversion, layout, map), reader::setsConfig);
         return new Rewritten(
                 fileEdits.result(),
                 sqlEdits.result(),
@@ -155,61 +143,5 @@ public final class Rewriter {
                 ? field.lineage().type().family()
                 : ColumnRole.familyOf(
                         ColumnInfo.builder().name(field.name().text()).build(), setting.dialect());
-    }
-
-    private static Map<String, String> settings(
-            Setting setting, Result result, Conversion conversion, Layout layout, SourceMap map) {
-        Strategy strategy = conversion.strategy();
-        NodeConfig config = result.model().node().config();
-        Map<String, String> settings = new LinkedHashMap<>();
-        settings.put("materialized", "'incremental'");
-        settings.put("incremental_strategy", Jinja.string(strategy.dbtName()));
-        if (strategy == Strategy.MERGE || strategy == Strategy.DELETE_INSERT) {
-            settings.put(
-                    "unique_key",
-                    Jinja.stringOrList(result.names(conversion.replaceBy()).stream()
-                            .map(setting::sql)
-                            .toList()));
-        }
-        if (!layout.partitionBy().isEmpty()) {
-            settings.put("partition_by", Jinja.list(layout.partitionBy()));
-        }
-        if (!layout.clusterBy().isEmpty()) {
-            settings.put(setting.dialect().clusterConfigName(), Jinja.list(layout.clusterBy()));
-        }
-        new TreeMap<>(setting.dialect().requiredConfig(setting.adapter(), strategy)).forEach((name, value) -> {
-            if (!name.equals("file_format")
-                    || config.fileFormat()
-                            .filter(Set.of("delta", "iceberg", "hudi")::contains)
-                            .isEmpty()) {
-                settings.put(name, Jinja.string(value));
-            }
-        });
-        if (config.onSchemaChange().filter(own -> !own.equals("ignore")).isEmpty()) {
-            settings.put("on_schema_change", "'append_new_columns'");
-        }
-        settings.putAll(overridden(config, map));
-        return settings;
-    }
-
-    /** A table ignores these. Once it is incremental, they would keep rows or columns from being replaced. */
-    public static Map<String, String> overridden(NodeConfig config, SourceMap map) {
-        Map<String, String> settings = new LinkedHashMap<>();
-        String written =
-                map.pieces().stream().filter(Piece::isConfig).map(Piece::body).collect(Collectors.joining(" "));
-        for (String leftover : LEFTOVERS) {
-            boolean set = config.otherScalars().containsKey(leftover)
-                    || config.otherCollections().contains(leftover)
-                    || (leftover.endsWith("predicates")
-                            && !config.incrementalPredicates().isEmpty())
-                    || (written.contains(leftover)
-                            && Pattern.compile("\\b" + leftover + "['\"]?\\s*[=:]")
-                                    .matcher(written)
-                                    .find());
-            if (set) {
-                settings.put(leftover, leftover.endsWith("s") ? "[]" : "none");
-            }
-        }
-        return settings;
     }
 }

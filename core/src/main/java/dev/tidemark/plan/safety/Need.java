@@ -1,9 +1,8 @@
 package dev.tidemark.plan.safety;
 
-import java.util.Objects;
-
 import dev.tidemark.model.Identifier;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +66,8 @@ public record Need(
 
     @Override
     public int hashCode() {
-        int hash = (reason.name().hashCode() * 31 + nodeId.hashCode()) * 31 + (site == null ? 0 : site.span().start());
+        int hash = (reason.name().hashCode() * 31 + nodeId.hashCode()) * 31
+                + (site == null ? 0 : site.span().start());
         for (Identifier column : columns) {
             hash = hash * 31 + column.text().hashCode();
         }

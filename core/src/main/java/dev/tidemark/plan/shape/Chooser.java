@@ -1,7 +1,5 @@
 package dev.tidemark.plan.shape;
 
-import dev.tidemark.plan.lineage.Rows;
-
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Layout;
 import dev.tidemark.model.Strategy;
@@ -10,6 +8,7 @@ import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.lineage.Key;
 import dev.tidemark.plan.lineage.Operator;
+import dev.tidemark.plan.lineage.Rows;
 import dev.tidemark.plan.lineage.Term;
 import dev.tidemark.plan.safety.Doubt;
 import dev.tidemark.plan.safety.Need;
@@ -102,7 +101,9 @@ public final class Chooser {
         Slices slices = new Slices(result, mayAddColumns ? ADDED_COLUMN : NEVER);
         slices.rows().forEach(this::replace);
         // Entities can improve on rows only by following a changing input that the rows treat as a lookup, or better.
-        boolean byRows = possible.stream().anyMatch(each -> each.key().filter(key -> !key.isGuessed()).isPresent() && filtersEveryChangingInput(each.slice()));
+        boolean byRows = possible.stream()
+                .anyMatch(each -> each.key().filter(key -> !key.isGuessed()).isPresent()
+                        && filtersEveryChangingInput(each.slice()));
         slices.ranges().forEach(this::replace);
         if (!byRows) {
             slices.entities().forEach(this::replace);
@@ -112,7 +113,10 @@ public final class Chooser {
     }
 
     private boolean filtersEveryChangingInput(Slice slice) {
-        return slice.reach().cuts().size() == result.model().scans().stream().filter(scan -> scan.rows().pace() == Rows.Pace.TIMED).count();
+        return slice.reach().cuts().size()
+                == result.model().scans().stream()
+                        .filter(scan -> scan.rows().pace() == Rows.Pace.TIMED)
+                        .count();
     }
 
     private void replace(Slice slice) {

@@ -59,7 +59,9 @@ final class Settlement {
     }
 
     private boolean isImplied(Need need) {
-        if (!lookups.isEmpty() && ABOUT_CHANGES.contains(need.reason()) && lookups.stream().anyMatch(lookup -> summaries.derivesFrom(lookup, need.nodeId()))) {
+        if (!lookups.isEmpty()
+                && ABOUT_CHANGES.contains(need.reason())
+                && lookups.stream().anyMatch(lookup -> summaries.derivesFrom(lookup, need.nodeId()))) {
             return true;
         }
         return switch (need.reason()) {
@@ -74,7 +76,10 @@ final class Settlement {
     /** Whether the same is assumed again, against evidence. */
     private boolean isDoubted(Need need) {
         for (Need other : all) {
-            if (other.doubt() > need.doubt() && other.reason() == need.reason() && other.nodeId().equals(need.nodeId()) && other.columns().equals(need.columns())) {
+            if (other.doubt() > need.doubt()
+                    && other.reason() == need.reason()
+                    && other.nodeId().equals(need.nodeId())
+                    && other.columns().equals(need.columns())) {
                 return true;
             }
         }

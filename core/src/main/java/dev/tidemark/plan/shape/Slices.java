@@ -67,7 +67,7 @@ final class Slices {
     }
 
     /** From a time on. */
- List<Slice> ranges() {
+    List<Slice> ranges() {
         found.clear();
         add(
                 Shape.RANGE,

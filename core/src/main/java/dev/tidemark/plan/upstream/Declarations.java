@@ -1,12 +1,11 @@
 package dev.tidemark.plan.upstream;
 
-import dev.tidemark.plan.lineage.DataType;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.TableProbe;
 import dev.tidemark.plan.lineage.Bits;
+import dev.tidemark.plan.lineage.DataType;
 import dev.tidemark.plan.lineage.Field;
 import dev.tidemark.plan.lineage.Key;
 import dev.tidemark.plan.lineage.Lineage;
@@ -39,8 +38,9 @@ final class Declarations {
         probe = setting.probe(node.uniqueId());
         fields = new ArrayList<>(known);
         for (int i = 0; i < fields.size(); i++) {
-            positions.putIfAbsent(Setting.lowerCase(fields.get(i).name()), i); }
- stated = statedKeys(node, probe);
+            positions.putIfAbsent(Setting.lowerCase(fields.get(i).name()), i);
+        }
+        stated = statedKeys(node, probe);
     }
 
     /** The keys that the project or a probe states. A {@code unique_key} may name a group, except under merge. */
@@ -133,7 +133,9 @@ final class Declarations {
     private boolean isStated(Key key) {
         return assumed(Reason.KEY_UNIQUE, key.columns(), Doubt.NONE).needs().stream()
                         .allMatch(key.needs()::contains)
-                || stated.stream().anyMatch(names -> positions(names).filter(key.columns()::equals).isPresent());
+                || stated.stream()
+                        .anyMatch(names ->
+                                positions(names).filter(key.columns()::equals).isPresent());
     }
 
     private static Lineage asKeyColumn(Lineage lineage) {

@@ -1,7 +1,5 @@
 package dev.tidemark.plan.upstream;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import dev.tidemark.dbt.DbtProject;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

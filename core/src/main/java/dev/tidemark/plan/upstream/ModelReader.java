@@ -37,6 +37,7 @@ public final class ModelReader {
             mentions("is_incremental|should_full_refresh|FULL_REFRESH");
     private static final Pattern TIME_VARIABLE = Pattern.compile(
             "(?i)var\\(\\s*['\"]((?:\\w*_)?(?:date|day|time|timestamp|month|year|week|period|ds|ts|now|today|run|cutoff|as_of)(?:_\\w*)?)['\"]");
+    private static final Predicate<String> SETS_CONFIG = mentions("config(?=\\s*\\()");
     private static final Predicate<String> OF_THE_TARGET = mentions("target|env_var|flags");
 
     private final Setting setting;
@@ -146,6 +147,11 @@ public final class ModelReader {
                         scan.site().span(), setting.node(scan.nodeId()).name()));
         return new SourceMap(
                 file, model.sql(), model.pasted(), names, setting.dialect().syntax());
+    }
+
+    /** Whether the tag calls {@code config}, or a macro that does. */
+    public boolean setsConfig(Piece tag) {
+        return !tag.body().isEmpty() && !tag.namesAParent() && macros.reaches(tag.body(), SETS_CONFIG);
     }
 
     boolean hasHookThatWrites(DbtNode model) {

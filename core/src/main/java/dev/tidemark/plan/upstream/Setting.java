@@ -1,7 +1,5 @@
 package dev.tidemark.plan.upstream;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.dialect.Dialect;
@@ -19,6 +17,7 @@ import dev.tidemark.plan.safety.Reason;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What every part of the analysis of one project shares. */
 public final class Setting {
@@ -38,7 +37,10 @@ public final class Setting {
         this.project = project;
         this.dialect = dialect;
         this.evidence = evidence;
-        adapter = DbtAdapter.builder().type(project.adapterType().orElse("")).version(evidence.adapterVersion()).build();
+        adapter = DbtAdapter.builder()
+                .type(project.adapterType().orElse(""))
+                .version(evidence.adapterVersion())
+                .build();
         names = new ProjectNames(project, dialect);
     }
 
@@ -68,7 +70,9 @@ public final class Setting {
 
     /** The name in SQL. */
     public String sql(Identifier name) {
-        return name.quoted() ? dialect.sql(names.normalize(name)) : plainInSql.computeIfAbsent(name.text(), text -> dialect.sql(name));
+        return name.quoted()
+                ? dialect.sql(names.normalize(name))
+                : plainInSql.computeIfAbsent(name.text(), text -> dialect.sql(name));
     }
 
     /** The node, which must be in the project. */

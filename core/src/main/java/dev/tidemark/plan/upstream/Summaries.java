@@ -1,8 +1,5 @@
 package dev.tidemark.plan.upstream;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
-
 import dev.tidemark.dbt.ColumnOrigin;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
@@ -21,16 +18,16 @@ import dev.tidemark.plan.safety.Reason;
 import dev.tidemark.plan.safety.Unplannable;
 import java.lang.ref.SoftReference;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** The summary of each node of a project, made when it is first needed. Threads that need the same one at once each make it, with equal results. */
@@ -43,7 +40,7 @@ public final class Summaries implements Parents {
 
     private static final ThreadLocal<int[]> UNLISTED_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
 
- private record Wanted(String nodeId, List<ColumnInfo> columns) {}
+    private record Wanted(String nodeId, List<ColumnInfo> columns) {}
 
     private final Setting setting;
     private final ModelReader reader;
@@ -54,7 +51,7 @@ public final class Summaries implements Parents {
     private final Map<Integer, String> origins = new ConcurrentHashMap<>();
     private final Set<String> parents = new HashSet<>();
     private final Map<String, List<List<Identifier>>> derivedKeys = new ConcurrentHashMap<>();
- private final AtomicInteger nextNumber = new AtomicInteger();
+    private final AtomicInteger nextNumber = new AtomicInteger();
 
     public Summaries(Setting setting) {
         this.setting = setting;
@@ -192,7 +189,9 @@ public final class Summaries implements Parents {
         }
         BoundModel fresh = reader.read(model, wanted);
         if (wanted.isEmpty()) {
-            derivedKeys.put(model.uniqueId(), ModelSummary.named(fresh.root().fields(), ModelSummary.derivedKeys(setting, fresh)));
+            derivedKeys.put(
+                    model.uniqueId(),
+                    ModelSummary.named(fresh.root().fields(), ModelSummary.derivedKeys(setting, fresh)));
         }
         if (wanted.isEmpty() && model.isModel("table")) {
             bound.put(model.uniqueId(), new SoftReference<>(fresh));
@@ -203,8 +202,8 @@ public final class Summaries implements Parents {
     private BitSet originsWith(DbtNode node) {
         BitSet all = Bits.of(numbers.computeIfAbsent(node.uniqueId(), id -> {
             int number = nextNumber.getAndIncrement();
- origins.put(number, id);
- return number;
+            origins.put(number, id);
+            return number;
         }));
         for (String parent : node.type() == NodeType.MODEL ? node.dependsOn() : List.<String>of()) {
             Summary summary = summaries.get(parent);
@@ -259,7 +258,7 @@ public final class Summaries implements Parents {
         Summary summary = widened.get(wanted);
         if (summary == null) {
             int[] depth = UNLISTED_DEPTH.get();
- if (depth[0] >= MAX_UNLISTED_DEPTH) {
+            if (depth[0] >= MAX_UNLISTED_DEPTH) {
                 throw new Unplannable(
                         Reason.NO_COLUMNS,
                         model.uniqueId(),
