@@ -121,9 +121,15 @@ final class HiddenRepeats {
         }
         // A key that the table does not have by these names may be its own key renamed or hashed.
         boolean sameNames = key.stream().allMatch(column -> node.column(column).isPresent());
+        return keys.stream().anyMatch(declared -> !sameNames || key.containsAll(declared)) || isUpdatedInPlace(node);
+    }
+
+    private boolean isUpdatedInPlace(DbtNode node) {
         DmlStats writes = model.evidence().dmlOn(node.uniqueId());
-        return keys.stream().anyMatch(declared -> !sameNames || key.containsAll(declared))
-                || writes.updates() + writes.merges() > 0;
+        // Fivetran merges on the source's primary key, except in history mode, which keeps every version.
+        boolean merged = node.column("_fivetran_synced").isPresent()
+                && node.column("_fivetran_active").isEmpty();
+        return writes.updates() + writes.merges() > 0 || (merged && !writes.isInsertsOnly());
     }
 
     private static Set<String> lower(Stream<String> names) {

@@ -132,6 +132,15 @@ class ConfigAuditTest {
         assertThat(untested.codes(SOUND)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"_fivetran_deleted,", "_fivetran_active, FULL_REFRESH_DUPLICATES"})
+    void fivetranRepeatsRowsOnlyInHistoryMode(String flag, String codes) {
+        AuditFixture loaded = new AuditFixture(
+                Warehouse.SNOWFLAKE, orders -> orders.columns("_fivetran_synced timestamp", flag + " boolean"));
+
+        assertThat(loaded.codes(SOUND)).isEqualTo(listed(codes));
+    }
+
     @Test
     void aKeyThatHoldsTheWatermarkHidesNothing() {
         assertThat(untested.codes(SOUND, model -> model.uniqueKey("order_id", "updated_at")))
