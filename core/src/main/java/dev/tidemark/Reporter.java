@@ -2,12 +2,10 @@ package dev.tidemark;
 
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
-import dev.tidemark.error.CancelledException;
 import dev.tidemark.evidence.Evidence;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
 import dev.tidemark.report.RunStats;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
@@ -38,12 +36,7 @@ final class Reporter {
                 .toList();
         List<DbtNode> shown =
                 options.select().map(project::select).map(List::of).orElse(listed);
-        RowMaker maker = new RowMaker(gathered, options);
-        List<ModelReport> models = new ArrayList<>();
-        for (DbtNode model : shown) {
-            CancelledException.throwIfInterrupted();
-            models.add(maker.row(model));
-        }
+        List<ModelReport> models = TwoThreads.map(shown, new RowMaker(gathered, options)::row);
         models.sort(Comparator.comparingDouble((ModelReport row) ->
                         -row.runStats().map(RunStats::score).orElse(0.0))
                 .thenComparing(ModelReport::dbtModel));

@@ -36,7 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes one model's row: the recommendation from history and names, then as the model's SQL amends it. */
+/** Makes one model's row: the recommendation from history and names, then as the model's SQL amends it. Safe to share. */
 final class RowMaker {
     private final DbtProject project;
     private final Dialect dialect;

@@ -10,6 +10,7 @@ import dev.tidemark.spi.QueryHistory;
 /**
  * Makes reports. Each call reads its history once, keeps no state, and stops with a {@link CancelledException} when its
  * thread is interrupted. What cannot be read whole throws a {@link TidemarkException}: there is no partial report.
+ * A call may use one more thread of its own while it runs.
  */
 public final class Tidemark {
     private Tidemark() {}

@@ -40,7 +40,7 @@ final class Upstream {
         this.evidence = evidence;
     }
 
-    Inputs of(DbtNode model) {
+    synchronized Inputs of(DbtNode model) {
         DmlStats dml = DmlStats.none();
         Set<String> withDeletes = new TreeSet<>();
         Set<String> loadedAtFields = new TreeSet<>();

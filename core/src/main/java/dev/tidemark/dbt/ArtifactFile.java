@@ -18,6 +18,8 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Streams the entries of a manifest or a catalog, and refuses any other file. */
 final class ArtifactFile {
@@ -35,6 +37,9 @@ final class ArtifactFile {
             "fqn",
             "refs",
             "comment");
+    private static final Set<String> SKIPPED_IN_COLUMNS = with(SKIPPED, "config");
+    private static final Set<String> SKIPPED_IN_TESTS =
+            with(SKIPPED, "raw_code", "compiled_code", "raw_sql", "compiled_sql");
 
     private final Path file;
     private final String kind;
@@ -99,7 +104,7 @@ final class ArtifactFile {
                     CancelledException.throwIfInterrupted();
                     String id = parser.currentName();
                     parser.nextToken();
-                    handler.entry(section, id, entry(parser));
+                    handler.entry(section, id, entry(parser, id.startsWith("test.") ? SKIPPED_IN_TESTS : SKIPPED));
                 }
             } else {
                 parser.skipChildren();
@@ -114,7 +119,7 @@ final class ArtifactFile {
         }
     }
 
-    private static JsonNode entry(JsonParser parser) throws IOException {
+    private static JsonNode entry(JsonParser parser, Set<String> skipped) throws IOException {
         ObjectNode entry = JsonNodeFactory.instance.objectNode();
         if (parser.currentToken() != JsonToken.START_OBJECT) {
             parser.skipChildren();
@@ -123,20 +128,24 @@ final class ArtifactFile {
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             String field = parser.currentName();
             JsonToken value = parser.nextToken();
-            if (SKIPPED.contains(field)) {
+            if (skipped.contains(field)) {
                 parser.skipChildren();
             } else if (field.equals("columns") && value == JsonToken.START_OBJECT) {
                 ObjectNode columns = entry.putObject(field);
                 while (parser.nextToken() == JsonToken.FIELD_NAME) {
                     String name = parser.currentName();
                     parser.nextToken();
-                    columns.set(name, Json.tree(parser, SKIPPED));
+                    columns.set(name, Json.tree(parser, SKIPPED_IN_COLUMNS));
                 }
             } else {
                 entry.set(field, Json.tree(parser, SKIPPED));
             }
         }
         return entry;
+    }
+
+    private static Set<String> with(Set<String> fields, String... more) {
+        return Stream.concat(fields.stream(), Stream.of(more)).collect(Collectors.toSet());
     }
 
     private void requireKind() {

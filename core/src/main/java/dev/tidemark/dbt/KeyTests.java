@@ -51,6 +51,9 @@ final class KeyTests {
     }
 
     DbtNode applyTo(DbtNode node) {
+        if (!keys.containsKey(node.uniqueId()) && !notNull.containsKey(node.uniqueId())) {
+            return node;
+        }
         Set<List<Identifier>> allKeys = new LinkedHashSet<>(node.declaredKeys());
         allKeys.addAll(keys.getOrDefault(node.uniqueId(), List.of()));
         Set<Identifier> allNotNull = new LinkedHashSet<>(node.notNullColumns());

@@ -46,15 +46,14 @@ public final class Json {
         return FACTORY.createParser(in);
     }
 
-    /** The value that the parser stands on, leaving out object fields with these names at any depth below it. */
+    /** The value that the parser stands on, leaving out null fields, and those with these names, at any depth. */
     public static JsonNode tree(JsonParser parser, Set<String> skippedFields) throws IOException {
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 ObjectNode object = NODES.objectNode();
                 while (parser.nextToken() == JsonToken.FIELD_NAME) {
                     String name = parser.currentName();
-                    parser.nextToken();
-                    if (skippedFields.contains(name)) {
+                    if (parser.nextToken() == JsonToken.VALUE_NULL || skippedFields.contains(name)) {
                         parser.skipChildren();
                     } else {
                         object.set(name, tree(parser, skippedFields));

@@ -1,0 +1,45 @@
+package dev.tidemark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidemark.error.CancelledException;
+import dev.tidemark.error.InvalidInputException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class TwoThreadsTest {
+    private final List<Integer> items = IntStream.range(0, 5_000).boxed().toList();
+
+    @Test
+    void mapsEachItemOnce() {
+        assertThat(TwoThreads.map(items, item -> item).stream().sorted().toList())
+                .isEqualTo(items);
+    }
+
+    @Test
+    void theOtherThreadsFailureReachesTheCaller() {
+        Thread caller = Thread.currentThread();
+        CompletableFuture<Boolean> otherThreadRan = new CompletableFuture<>();
+
+        assertThatThrownBy(() -> TwoThreads.map(items, item -> {
+                    if (Thread.currentThread().equals(caller)) {
+                        return otherThreadRan.join();
+                    }
+                    otherThreadRan.complete(true);
+                    throw new InvalidInputException("over there");
+                }))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessage("over there");
+    }
+
+    @Test
+    void anInterruptStopsTheWork() {
+        Thread.currentThread().interrupt();
+
+        assertThatThrownBy(() -> TwoThreads.map(items, item -> item)).isInstanceOf(CancelledException.class);
+        assertThat(Thread.interrupted()).isTrue();
+    }
+}
