@@ -198,11 +198,10 @@ final class Observations {
         if (!rewrite.overriddenConfig().isEmpty()) {
             add(
                     "CONFIG_OVERRIDDEN",
-                    "The rewrite switches off "
+                    "The rewrite overrides "
                             + Wording.list(
                                     List.copyOf(rewrite.overriddenConfig().keySet()))
-                            + ". A table ignores that config, but an incremental run would then leave old values in"
-                            + " place.",
+                            + ", which would keep an incremental run from replacing just the rows that it should.",
                     null);
         }
         if (!rewrite.auditColumns().isEmpty()) {

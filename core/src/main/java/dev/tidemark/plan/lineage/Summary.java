@@ -10,9 +10,4 @@ import java.util.List;
  * @param origins the numbers of the relations that it is derived from in the end
  * @param blind what hides how it changes, or nothing
  */
-public record Summary(List<Field> fields, Rows rows, List<Watermark> watermarks, BitSet origins, Needs blind) {
-    /** Whether it may have columns that are not listed. */
-    public boolean isOpen() {
-        return fields.stream().anyMatch(Field::isRest);
-    }
-}
+public record Summary(List<Field> fields, Rows rows, List<Watermark> watermarks, BitSet origins, Needs blind) {}

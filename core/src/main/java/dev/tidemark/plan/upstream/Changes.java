@@ -156,9 +156,14 @@ final class Changes {
         if (dml.merges() > 0) {
             return neverChange(Doubt.CONTRADICTED, seen(dml.merges(), "merge", "merges"));
         }
-        return roles.contains(ColumnRole.CHANGE_TIME)
-                ? neverChange(Doubt.CONTRADICTED, "It has a change time, which suggests that they do.")
-                : neverChange(Doubt.SOME, "");
+        if (roles.contains(ColumnRole.CHANGE_TIME)) {
+            return neverChange(Doubt.CONTRADICTED, "It has a change time, which suggests that they do.");
+        }
+        boolean rewrites = built.node().isModel("incremental")
+                && !built.node().config().uniqueKey().isEmpty();
+        return neverChange(
+                Doubt.SOME,
+                rewrites ? "Its own runs replace recent rows, so let the late days cover its lookback." : "");
     }
 
     private Needs neverChange(int doubt, String evidence) {
