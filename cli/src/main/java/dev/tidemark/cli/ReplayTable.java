@@ -40,7 +40,8 @@ final class ReplayTable {
                         .append('\n');
             }
         }
-        if (result.outcome() == ReplayOutcome.INCONCLUSIVE) {
+        result.scenarios().stream().flatMap(row -> row.caveat().stream()).findFirst().ifPresent(caveat -> text.append("\nSome rows were set aside because ").append(caveat).append(".\n"));
+if (result.outcome() == ReplayOutcome.INCONCLUSIVE) {
             text.append(
                     "\nThis is not a pass. If the rows are the cause, give real ones with --data DIR, or try another --seed.\n");
         }
@@ -75,7 +76,7 @@ final class ReplayTable {
         String rows = Stream.of(
                         Map.entry("missing", comparison.missing()),
                         Map.entry("extra", comparison.extra()),
-                        Map.entry("wrong", comparison.changed()))
+                        Map.entry("changed", comparison.changed()))
                 .filter(kind -> kind.getValue().size() > 0)
                 .map(kind -> kind.getValue().size() + " " + kind.getKey())
                 .collect(Collectors.joining(", "));

@@ -14,12 +14,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Replays every conversion and incremental model of a project: MANIFEST CATALOG WAREHOUSE [TARGET [VAR=NUMBER...]]. */
+/** Replays every conversion and incremental model of a project: MANIFEST CATALOG|- WAREHOUSE [TARGET [VAR=NUMBER...]]. */
 public final class CorpusReplays {
     private CorpusReplays() {}
 
     public static void main(String[] args) {
-        DbtProject project = DbtArtifacts.read(Path.of(args[0]), Path.of(args[1]));
+        DbtProject project = args[1].equals("-") ? DbtArtifacts.read(Path.of(args[0])) : DbtArtifacts.read(Path.of(args[0]), Path.of(args[1]));
         Dialect dialect = Sources.named(args[2]).dialect();
         Planner planner = Planner.of(project, dialect);
         ProjectReplay replay = ProjectReplay.of(project, dialect)

@@ -1,5 +1,7 @@
 package dev.tidemark.cli.replay;
 
+import dev.tidemark.model.Identifier;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -65,13 +67,15 @@ class ProjectReplayTest {
                         model -> model.sql(
                                 "select o.*, c.name from {{ source('raw', 'orders') }} o join {{ source('raw', 'customers') }} c on o.customer_id = c.customer_id"))
                 .table("ranked", model -> model.sql(ORDERS.replace("*", "*, rank() over (order by amount) as place")))
-                .view("seen", model -> model.sql(ORDERS))
+                .view("staged", model -> model.sql(ORDERS.replace("*", "order_id as purchase_id, amount, updated_at")).columns("purchase_id bigint", "amount decimal(10,2)", "updated_at timestamp"))
+.table("renamed", model -> model.sql("select * from {{ ref('staged') }}"))
+.view("seen", model -> model.sql(ORDERS))
                 .incremental(
                         "careful",
                         model -> model.uniqueKey("order_id")
                                 .sql(ORDERS.replace("*", "*, current_timestamp() as built_at") + LOOKBACK))
-                .incremental(
-                        "naive",
+                .incremental("miskeyed", model -> model.uniqueKey("customer_id").sql(ORDERS + LOOKBACK))
+.incremental("naive",
                         model -> model.sql(
                                 ORDERS
                                         + "{% if is_incremental() %} where updated_at > (select max(updated_at) from {{ this }}) {% endif %}"))
@@ -117,6 +121,7 @@ class ProjectReplayTest {
         Rewrite right = plan.rewrite().orElseThrow();
         for (Rewrite wrong : List.of(
                 Rewrite.builder().from(right).lateDays(5).build(),
+Rewrite.builder().from(right).replaceBy(List.of(Identifier.plain("customer_id"))).build(),
                 Rewrite.builder().from(right).strategy(Strategy.APPEND).build(),
                 Rewrite.builder()
                         .from(right)
@@ -134,8 +139,10 @@ class ProjectReplayTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " # ", textBlock = """
             copied   # 0 # What breaking an assumption would cost
+            renamed  # 0 # updates                 matches
             careful  # 0 # careful: MATCHES
             packaged # 0 # packaged: MATCHES
+            miskeyed # 0 # set aside because the rows repeat [customer_id]
             naive    # 1 # run 3, after ties at the watermark
             ranked   # 1 # Its plan is KEEP_TABLE
             """)

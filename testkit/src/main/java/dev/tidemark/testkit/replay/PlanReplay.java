@@ -1,5 +1,7 @@
 package dev.tidemark.testkit.replay;
 
+import java.util.Locale;
+
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
@@ -58,7 +60,7 @@ final class PlanReplay {
                 .addAllIgnoredColumns(ProjectInputs.names(rewrite.addedColumns()))
                 .build();
         try (Player player = new Player(replay)) {
-            ReplayResult honoured = player.playAll(honouring(updatable), premises());
+            ReplayResult honoured = player.playAll(honouring(updatable), premises(inputs));
             ReplayResult.Builder result = ReplayResult.builder().from(honoured);
             if (honoured.outcome() == ReplayOutcome.MATCHES) {
                 plan.assumptions().stream()
@@ -140,19 +142,23 @@ final class PlanReplay {
                         .build());
     }
 
-    private Stage.Premise premises() {
-        List<Stage.Premise> premises = new ArrayList<>();
+    /** The assumptions that the inputs' hints do not see to. Where they do, a repeated or NULL key is the plan's fault. */
+    private Stage.Premise premises(List<Input> inputs) {
         List<String> replaceBy = ProjectInputs.names(rewrite.replaceBy());
-        for (Assumption assumption : plan.assumptions()) {
-            switch (assumption.code()) {
-                case "KEY_UNIQUE", "GUESSED_KEY_UNIQUE" ->
-                    premises.add(Premises.unique(rewrite.key().isPresent() ? replaceBy : List.of()));
-                case "KEY_NOT_NULL", "COLUMN_NOT_NULL" -> premises.add(Premises.notNull(assumption.columns()));
-                case "NO_GROUP_LEAVES" -> premises.add(Premises.neverLeaves(replaceBy));
-                default -> premises.add(Stage.Premise.NONE);
-            }
-        }
-        return Premises.all(premises);
+        return Premises.all(plan.assumptions().stream()
+                .filter(assumption -> assumption.nodeId().filter(model.uniqueId()::equals).isPresent()
+                        || inputs.stream().noneMatch(input -> !input.key().isEmpty() && lowerCase(input.key()).equals(lowerCase(assumption.columns()))))
+                .map(assumption -> switch (assumption.code()) {
+                    case "KEY_UNIQUE", "GUESSED_KEY_UNIQUE" -> Premises.unique(rewrite.key().isPresent() ? replaceBy : List.of());
+                    case "KEY_NOT_NULL", "COLUMN_NOT_NULL" -> Premises.notNull(assumption.columns());
+                    case "NO_GROUP_LEAVES" -> Premises.neverLeaves(replaceBy);
+                    default -> Stage.Premise.NONE;
+                })
+                .toList());
+    }
+
+    private static Set<String> lowerCase(List<String> columns) {
+        return columns.stream().map(column -> column.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
     }
 
     private Input input(DbtNode parent) {
@@ -171,8 +177,7 @@ final class PlanReplay {
                 .ifPresent(input::key);
         about(parent, CONSTANT_CODES)
                 .flatMap(assumption -> assumption.columns().stream())
-                .filter(column -> project.has(parent, column))
-                .forEach(input::addConstantColumns);
+                .flatMap(column -> project.carrying(parent, column).stream()).forEach(input::addConstantColumns);
         return input.build();
     }
 
@@ -188,13 +193,13 @@ final class PlanReplay {
                 .findFirst();
     }
 
-    /** An assumption names the column where the data come from, so one that was renamed on the way rules updates out. */
+    /** An assumption names the column where the data come from, so one that cannot be followed from there rules updates out. */
     private boolean allowsUpdates(DbtNode parent) {
         return driving(parent).filter(DrivingInput::findsChanges).isPresent()
                 && about(parent, Set.of("ROWS_NEVER_CHANGE")).findAny().isEmpty()
                 && about(parent, CONSTANT_CODES)
                         .flatMap(assumption -> assumption.columns().stream())
-                        .allMatch(column -> project.has(parent, column));
+                        .noneMatch(column -> project.carrying(parent, column).isEmpty());
     }
 
     /** The assumptions with these codes about the parent, what it is built from, or the model itself. */

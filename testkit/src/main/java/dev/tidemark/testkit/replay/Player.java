@@ -79,15 +79,17 @@ final class Player implements AutoCloseable {
     /** Plays the scenario with other hints about the same inputs, and with other rows until it shows something. */
     Stage.Played play(Scenario scenario, Stage.Premise premise, List<Input> inputs) {
         Iterator<Attempt> attempts = Attempt.from(setup.seed()).iterator();
-        while (true) {
+        Optional<String> firstExcuse = Optional.empty();
+while (true) {
             Attempt attempt = attempts.next();
             prepare(inputs);
             Stage stage = new Stage(
                     sandbox, setup.model().name(), setup.ignoredColumns(), premise, () -> feed(inputs, attempt));
             Stage.Played played = stage.play(scenario);
             if (played.remedy() != Stage.Remedy.OTHER_ROWS || !stage.madeUpRows() || !attempts.hasNext()) {
-                return played;
-            }
+                return new Stage.Played(ScenarioResult.builder().from(played.result()).caveat(firstExcuse).build(), played.remedy(), played.excuse());
+}
+firstExcuse = firstExcuse.or(played::excuse);
         }
     }
 

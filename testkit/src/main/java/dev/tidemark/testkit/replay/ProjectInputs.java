@@ -1,5 +1,7 @@
 package dev.tidemark.testkit.replay;
 
+import java.util.Comparator;
+
 import dev.tidemark.dbt.ColumnOrigin;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
@@ -32,6 +34,7 @@ final class ProjectInputs {
     private final ProjectSetup setup;
     private final Planner planner;
     private final String compiledSql;
+private final Map<String, SqlHints> aliasesById = new HashMap<>();
     private final Map<String, List<ColumnInfo>> columnsById = new HashMap<>();
 
     ProjectInputs(ProjectSetup setup, DbtNode model) {
@@ -110,7 +113,15 @@ final class ProjectInputs {
                 Stream.of(node.isModel("incremental") ? node.config().uniqueKey() : List.of()));
     }
 
-    boolean has(DbtNode node, String column) {
+    /** The parent's columns that carry a column of something that it is built from, under that name or an alias. */
+List<String> carrying(DbtNode parent, String column) {
+ SqlHints aliases = aliasesById.computeIfAbsent(parent.uniqueId(), id -> SqlHints.of(
+    Stream.concat(Stream.of(parent), above(parent, node -> true).stream()).flatMap(node -> node.compiledCode().stream()).toList(), setup.dialect().syntax()));
+ return columns(parent).stream().map(ColumnInfo::name).filter(name -> aliases.areLinked(name, column))
+    .sorted(Comparator.comparing(name -> !name.equalsIgnoreCase(column))).toList();
+}
+
+boolean has(DbtNode node, String column) {
         return columns(node).stream().anyMatch(known -> known.name().equalsIgnoreCase(column));
     }
 

@@ -18,7 +18,10 @@ public interface ScenarioResult {
     /** For people: the run that went wrong with some of its rows, or why nothing was shown, or what was compared. */
     String detail();
 
-    /** The last comparison with a rebuild, unless the last run could not be compared. */
+    /** Why other rows were tried first and set aside, though the model differed on them. */
+Optional<String> caveat();
+
+/** The last comparison with a rebuild, unless the last run could not be compared. */
     Optional<Comparison> comparison();
 
     /** The code of the plan's assumption that the scenario breaks on purpose. */

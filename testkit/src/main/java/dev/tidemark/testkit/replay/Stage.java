@@ -18,7 +18,8 @@ public final class Stage {
     private @Nullable Feed feed;
     private @Nullable Table rebuild;
     private @Nullable Comparison comparison;
-    private int runs;
+    private Optional<String> excuse = Optional.empty();
+private int runs;
     private boolean rebuildChanged;
     private boolean rowsReached;
 
@@ -52,7 +53,12 @@ public final class Stage {
         OTHER_INPUTS
     }
 
-    record Played(ScenarioResult result, Remedy remedy) {}
+    /**
+ * How a scenario ended.
+ *
+ * @param excuse why a difference was put down to the rows
+ */
+record Played(ScenarioResult result, Remedy remedy, Optional<String> excuse) {}
 
     Stage(Sandbox sandbox, String model, Set<String> ignoredColumns, Premise premise, Supplier<Feed> newFeed) {
         this.sandbox = sandbox;
@@ -91,7 +97,7 @@ public final class Stage {
         }
         String detail =
                 where + (comparison == null ? "it failed: " + run.message().orElse("") : comparison.describe());
-        Optional<String> excuse = premise.breach(before, next).or(() -> dependsOnRowOrder(next));
+        excuse = premise.breach(before, next).or(() -> dependsOnRowOrder(next));
         throw excuse.map(reason -> new Finish(ReplayOutcome.INCONCLUSIVE, Remedy.OTHER_ROWS, where + reason))
                 .orElseGet(() -> new Finish(ReplayOutcome.DIFFERS, Remedy.NONE, detail));
     }
@@ -117,7 +123,7 @@ public final class Stage {
         Finish finish = finish(scenario);
         result.outcome(finish.outcome).detail(String.valueOf(finish.getMessage()));
         return new Played(
-                result.runs(runs).comparison(Optional.ofNullable(comparison)).build(), finish.remedy);
+                result.runs(runs).comparison(Optional.ofNullable(comparison)).build(), finish.remedy, excuse);
     }
 
     private Finish finish(Scenario scenario) {

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class StockScenarios {
     private static final Duration A_MOMENT = Duration.ofMinutes(5);
     private static final int ROWS_TOUCHED = 6;
-    private static final String ADDED_COLUMN = "added_later";
 
     private StockScenarios() {}
 
@@ -146,11 +145,15 @@ final class StockScenarios {
     }
 
     static Scenario addedColumn() {
-        return schemaChange(
-                "an added column",
-                input -> input.watermark().isPresent(),
-                "add column " + ADDED_COLUMN + " int",
-                ADDED_COLUMN + " = 1");
+        return Scenario.of("an added column", stage -> {
+ start(stage);
+ stage.feed().passDays(1);
+ for (InputRows input : stage.feed().driving()) {
+  String table = stage.sandbox().dialect().sql(input.input().relation());
+  stage.sandbox().execute("alter table " + table + " add column added_later int").execute("update " + table + " set added_later = 1");
+ }
+ runAndExpectChange(stage, "an added column");
+});
     }
 
     static Scenario removedColumn(String column) {
@@ -167,22 +170,6 @@ final class StockScenarios {
                     .toList();
             some(statements, "no input has a column '" + column + "'").forEach(stage.sandbox()::execute);
             runAndExpectChange(stage, "a removed column");
-        });
-    }
-
-    private static Scenario schemaChange(String name, Predicate<Input> changes, String alteration, String assignment) {
-        return Scenario.of(name, stage -> {
-            start(stage);
-            stage.feed().passDays(1);
-            for (InputRows input : stage.feed().inputs().stream()
-                    .filter(rows -> changes.test(rows.input()))
-                    .toList()) {
-                String table = stage.sandbox().dialect().sql(input.input().relation());
-                stage.sandbox()
-                        .execute("alter table " + table + " " + alteration)
-                        .execute("update " + table + " set " + assignment);
-            }
-            runAndExpectChange(stage, name);
         });
     }
 

@@ -19,7 +19,7 @@ final class Rendering {
     static final int MOST_CHARACTERS = 4_000_000;
     static final int MOST_ITEMS = 10_000;
 
-    private static final long MOST_WORK = 50_000_000;
+    private static final long MOST_WORK = 20_000_000;
     private static final int WORK_OF_A_NODE = 250;
     private static final int DEEPEST_VALUE = 32;
     // Jinjava calls functions as static methods, so they find their rendering through the thread.

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  * statement, and whatever it does not know reaches DuckDB unchanged.
  */
 public final class DuckDbTranslator {
-    private static final int LONGEST = 16_000_000;
+    private static final int LONGEST = 8_000_000;
     /** Words after which a bracket opens no list of arguments. */
     private static final Set<String> KEYWORDS = Set.of("""
         all and any as between by case distinct else except exclude exists from group having ilike in intersect is
