@@ -57,7 +57,8 @@ final class ReplayJson {
                 .put("assumption", result.brokenAssumption().orElse(null))
                 .put("outcome", result.outcome().name())
                 .put("runs", result.runs())
-                .put("detail", result.detail()).put("caveat", result.caveat().orElse(null));
+                .put("detail", result.detail())
+                .put("caveat", result.caveat().orElse(null));
         return node.set(
                 "comparison", result.comparison().map(ReplayJson::comparison).orElse(null));
     }

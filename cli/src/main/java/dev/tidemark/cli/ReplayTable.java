@@ -40,8 +40,13 @@ final class ReplayTable {
                         .append('\n');
             }
         }
-        result.scenarios().stream().flatMap(row -> row.caveat().stream()).findFirst().ifPresent(caveat -> text.append("\nSome rows were set aside because ").append(caveat).append(".\n"));
-if (result.outcome() == ReplayOutcome.INCONCLUSIVE) {
+        result.scenarios().stream()
+                .flatMap(row -> row.caveat().stream())
+                .findFirst()
+                .ifPresent(caveat -> text.append("\nSome rows were set aside because ")
+                        .append(caveat)
+                        .append(".\n"));
+        if (result.outcome() == ReplayOutcome.INCONCLUSIVE) {
             text.append(
                     "\nThis is not a pass. If the rows are the cause, give real ones with --data DIR, or try another --seed.\n");
         }

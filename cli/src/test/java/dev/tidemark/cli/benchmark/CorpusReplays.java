@@ -19,7 +19,9 @@ public final class CorpusReplays {
     private CorpusReplays() {}
 
     public static void main(String[] args) {
-        DbtProject project = args[1].equals("-") ? DbtArtifacts.read(Path.of(args[0])) : DbtArtifacts.read(Path.of(args[0]), Path.of(args[1]));
+        DbtProject project = args[1].equals("-")
+                ? DbtArtifacts.read(Path.of(args[0]))
+                : DbtArtifacts.read(Path.of(args[0]), Path.of(args[1]));
         Dialect dialect = Sources.named(args[2]).dialect();
         Planner planner = Planner.of(project, dialect);
         ProjectReplay replay = ProjectReplay.of(project, dialect)

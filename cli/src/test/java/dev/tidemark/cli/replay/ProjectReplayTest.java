@@ -1,7 +1,5 @@
 package dev.tidemark.cli.replay;
 
-import dev.tidemark.model.Identifier;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.cli.Main;
 import dev.tidemark.dbt.DbtArtifacts;
 import dev.tidemark.dbt.DbtProject;
+import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.plan.Planner;
@@ -67,15 +66,19 @@ class ProjectReplayTest {
                         model -> model.sql(
                                 "select o.*, c.name from {{ source('raw', 'orders') }} o join {{ source('raw', 'customers') }} c on o.customer_id = c.customer_id"))
                 .table("ranked", model -> model.sql(ORDERS.replace("*", "*, rank() over (order by amount) as place")))
-                .view("staged", model -> model.sql(ORDERS.replace("*", "order_id as purchase_id, amount, updated_at")).columns("purchase_id bigint", "amount decimal(10,2)", "updated_at timestamp"))
-.table("renamed", model -> model.sql("select * from {{ ref('staged') }}"))
-.view("seen", model -> model.sql(ORDERS))
+                .view(
+                        "staged",
+                        model -> model.sql(ORDERS.replace("*", "order_id as purchase_id, amount, updated_at"))
+                                .columns("purchase_id bigint", "amount decimal(10,2)", "updated_at timestamp"))
+                .table("renamed", model -> model.sql("select * from {{ ref('staged') }}"))
+                .view("seen", model -> model.sql(ORDERS))
                 .incremental(
                         "careful",
                         model -> model.uniqueKey("order_id")
                                 .sql(ORDERS.replace("*", "*, current_timestamp() as built_at") + LOOKBACK))
                 .incremental("miskeyed", model -> model.uniqueKey("customer_id").sql(ORDERS + LOOKBACK))
-.incremental("naive",
+                .incremental(
+                        "naive",
                         model -> model.sql(
                                 ORDERS
                                         + "{% if is_incremental() %} where updated_at > (select max(updated_at) from {{ this }}) {% endif %}"))
@@ -121,7 +124,10 @@ class ProjectReplayTest {
         Rewrite right = plan.rewrite().orElseThrow();
         for (Rewrite wrong : List.of(
                 Rewrite.builder().from(right).lateDays(5).build(),
-Rewrite.builder().from(right).replaceBy(List.of(Identifier.plain("customer_id"))).build(),
+                Rewrite.builder()
+                        .from(right)
+                        .replaceBy(List.of(Identifier.plain("customer_id")))
+                        .build(),
                 Rewrite.builder().from(right).strategy(Strategy.APPEND).build(),
                 Rewrite.builder()
                         .from(right)

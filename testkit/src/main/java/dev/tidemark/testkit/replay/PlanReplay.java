@@ -1,7 +1,5 @@
 package dev.tidemark.testkit.replay;
 
-import java.util.Locale;
-
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
@@ -15,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -146,10 +145,14 @@ final class PlanReplay {
     private Stage.Premise premises(List<Input> inputs) {
         List<String> replaceBy = ProjectInputs.names(rewrite.replaceBy());
         return Premises.all(plan.assumptions().stream()
-                .filter(assumption -> assumption.nodeId().filter(model.uniqueId()::equals).isPresent()
-                        || inputs.stream().noneMatch(input -> !input.key().isEmpty() && lowerCase(input.key()).equals(lowerCase(assumption.columns()))))
+                .filter(assumption ->
+                        assumption.nodeId().filter(model.uniqueId()::equals).isPresent()
+                                || inputs.stream()
+                                        .noneMatch(input -> !input.key().isEmpty()
+                                                && lowerCase(input.key()).equals(lowerCase(assumption.columns()))))
                 .map(assumption -> switch (assumption.code()) {
-                    case "KEY_UNIQUE", "GUESSED_KEY_UNIQUE" -> Premises.unique(rewrite.key().isPresent() ? replaceBy : List.of());
+                    case "KEY_UNIQUE", "GUESSED_KEY_UNIQUE" ->
+                        Premises.unique(rewrite.key().isPresent() ? replaceBy : List.of());
                     case "KEY_NOT_NULL", "COLUMN_NOT_NULL" -> Premises.notNull(assumption.columns());
                     case "NO_GROUP_LEAVES" -> Premises.neverLeaves(replaceBy);
                     default -> Stage.Premise.NONE;
@@ -177,7 +180,8 @@ final class PlanReplay {
                 .ifPresent(input::key);
         about(parent, CONSTANT_CODES)
                 .flatMap(assumption -> assumption.columns().stream())
-                .flatMap(column -> project.carrying(parent, column).stream()).forEach(input::addConstantColumns);
+                .flatMap(column -> project.carrying(parent, column).stream())
+                .forEach(input::addConstantColumns);
         return input.build();
     }
 

@@ -80,16 +80,22 @@ final class Player implements AutoCloseable {
     Stage.Played play(Scenario scenario, Stage.Premise premise, List<Input> inputs) {
         Iterator<Attempt> attempts = Attempt.from(setup.seed()).iterator();
         Optional<String> firstExcuse = Optional.empty();
-while (true) {
+        while (true) {
             Attempt attempt = attempts.next();
             prepare(inputs);
             Stage stage = new Stage(
                     sandbox, setup.model().name(), setup.ignoredColumns(), premise, () -> feed(inputs, attempt));
             Stage.Played played = stage.play(scenario);
             if (played.remedy() != Stage.Remedy.OTHER_ROWS || !stage.madeUpRows() || !attempts.hasNext()) {
-                return new Stage.Played(ScenarioResult.builder().from(played.result()).caveat(firstExcuse).build(), played.remedy(), played.excuse());
-}
-firstExcuse = firstExcuse.or(played::excuse);
+                return new Stage.Played(
+                        ScenarioResult.builder()
+                                .from(played.result())
+                                .caveat(firstExcuse)
+                                .build(),
+                        played.remedy(),
+                        played.excuse());
+            }
+            firstExcuse = firstExcuse.or(played::excuse);
         }
     }
 

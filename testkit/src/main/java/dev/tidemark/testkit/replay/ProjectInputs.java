@@ -1,7 +1,5 @@
 package dev.tidemark.testkit.replay;
 
-import java.util.Comparator;
-
 import dev.tidemark.dbt.ColumnOrigin;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
@@ -17,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,7 +33,7 @@ final class ProjectInputs {
     private final ProjectSetup setup;
     private final Planner planner;
     private final String compiledSql;
-private final Map<String, SqlHints> aliasesById = new HashMap<>();
+    private final Map<String, SqlHints> aliasesById = new HashMap<>();
     private final Map<String, List<ColumnInfo>> columnsById = new HashMap<>();
 
     ProjectInputs(ProjectSetup setup, DbtNode model) {
@@ -114,14 +113,22 @@ private final Map<String, SqlHints> aliasesById = new HashMap<>();
     }
 
     /** The parent's columns that carry a column of something that it is built from, under that name or an alias. */
-List<String> carrying(DbtNode parent, String column) {
- SqlHints aliases = aliasesById.computeIfAbsent(parent.uniqueId(), id -> SqlHints.of(
-    Stream.concat(Stream.of(parent), above(parent, node -> true).stream()).flatMap(node -> node.compiledCode().stream()).toList(), setup.dialect().syntax()));
- return columns(parent).stream().map(ColumnInfo::name).filter(name -> aliases.areLinked(name, column))
-    .sorted(Comparator.comparing(name -> !name.equalsIgnoreCase(column))).toList();
-}
+    List<String> carrying(DbtNode parent, String column) {
+        SqlHints aliases = aliasesById.computeIfAbsent(
+                parent.uniqueId(),
+                id -> SqlHints.of(
+                        Stream.concat(Stream.of(parent), above(parent, node -> true).stream())
+                                .flatMap(node -> node.compiledCode().stream())
+                                .toList(),
+                        setup.dialect().syntax()));
+        return columns(parent).stream()
+                .map(ColumnInfo::name)
+                .filter(name -> aliases.areLinked(name, column))
+                .sorted(Comparator.comparing(name -> !name.equalsIgnoreCase(column)))
+                .toList();
+    }
 
-boolean has(DbtNode node, String column) {
+    boolean has(DbtNode node, String column) {
         return columns(node).stream().anyMatch(known -> known.name().equalsIgnoreCase(column));
     }
 

@@ -38,7 +38,10 @@ public interface ReplayResult {
                 + obstacle().map(reason -> ". " + reason).orElse("")
                 + scenarios().stream()
                         .map(result -> "\n  " + result.scenario() + ": " + result.outcome() + ", "
-                                + result.detail().replace("\n", "\n  ") + result.caveat().map(caveat -> "; other rows were set aside because " + caveat).orElse(""))
+                                + result.detail().replace("\n", "\n  ")
+                                + result.caveat()
+                                        .map(caveat -> "; other rows were set aside because " + caveat)
+                                        .orElse(""))
                         .collect(Collectors.joining());
     }
 

@@ -19,9 +19,9 @@ public interface ScenarioResult {
     String detail();
 
     /** Why other rows were tried first and set aside, though the model differed on them. */
-Optional<String> caveat();
+    Optional<String> caveat();
 
-/** The last comparison with a rebuild, unless the last run could not be compared. */
+    /** The last comparison with a rebuild, unless the last run could not be compared. */
     Optional<Comparison> comparison();
 
     /** The code of the plan's assumption that the scenario breaks on purpose. */

@@ -19,7 +19,7 @@ public final class Stage {
     private @Nullable Table rebuild;
     private @Nullable Comparison comparison;
     private Optional<String> excuse = Optional.empty();
-private int runs;
+    private int runs;
     private boolean rebuildChanged;
     private boolean rowsReached;
 
@@ -54,11 +54,11 @@ private int runs;
     }
 
     /**
- * How a scenario ended.
- *
- * @param excuse why a difference was put down to the rows
- */
-record Played(ScenarioResult result, Remedy remedy, Optional<String> excuse) {}
+     * How a scenario ended.
+     *
+     * @param excuse why a difference was put down to the rows
+     */
+    record Played(ScenarioResult result, Remedy remedy, Optional<String> excuse) {}
 
     Stage(Sandbox sandbox, String model, Set<String> ignoredColumns, Premise premise, Supplier<Feed> newFeed) {
         this.sandbox = sandbox;

@@ -146,14 +146,16 @@ final class StockScenarios {
 
     static Scenario addedColumn() {
         return Scenario.of("an added column", stage -> {
- start(stage);
- stage.feed().passDays(1);
- for (InputRows input : stage.feed().driving()) {
-  String table = stage.sandbox().dialect().sql(input.input().relation());
-  stage.sandbox().execute("alter table " + table + " add column added_later int").execute("update " + table + " set added_later = 1");
- }
- runAndExpectChange(stage, "an added column");
-});
+            start(stage);
+            stage.feed().passDays(1);
+            for (InputRows input : stage.feed().driving()) {
+                String table = stage.sandbox().dialect().sql(input.input().relation());
+                stage.sandbox()
+                        .execute("alter table " + table + " add column added_later int")
+                        .execute("update " + table + " set added_later = 1");
+            }
+            runAndExpectChange(stage, "an added column");
+        });
     }
 
     static Scenario removedColumn(String column) {
