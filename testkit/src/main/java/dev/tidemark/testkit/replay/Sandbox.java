@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A small dbt project and its warehouse, driven step by step: add inputs and models, change rows, run, and compare. All
- * SQL is in the dialect, and sees the clock that {@link #setClock} sets. A method whose SQL is rejected throws {@code TidemarkException}, except that a run reports this in its result. Not safe for use by several threads.
+ * SQL is in the dialect, and sees the clock that {@link #setClock} sets. A method whose SQL is rejected throws
+ * {@code TidemarkException}, except that a run reports this in its result. Not safe for several threads.
  */
 public final class Sandbox implements AutoCloseable {
     private static final Instant DEFAULT_CLOCK = Instant.parse("2026-03-16T12:35:00Z");

@@ -50,9 +50,9 @@ final class RowGenerators {
                 argument(brackets, "outer", 2).filter("true"::equalsIgnoreCase).isPresent();
         // Scalars become text, so that a cast of the value gives what the warehouse gives.
         String rows = "select case when not ends_with(tidemark_item.fullkey, ']') then tidemark_item.key end as key,"
-            + " tidemark_item.fullkey[2:] as path, case when ends_with(tidemark_item.fullkey, ']') then"
-            + " cast(tidemark_item.key as bigint) end as index, json_extract_string(tidemark_item.value, '$') as value"
-            + " from json_each(" + input
+                + " tidemark_item.fullkey[2:] as path, case when ends_with(tidemark_item.fullkey, ']') then"
+                + " cast(tidemark_item.key as bigint) end as index, json_extract_string(tidemark_item.value, '$') as value"
+                + " from json_each(" + input
                 + ") as tidemark_item "
                 + "where tidemark_item.key is not null";
         return "(" + rows + (outer ? " union all select null, null, null, null where not exists (" + rows + ")" : "")
