@@ -1,5 +1,10 @@
 package dev.tidemark.cli.live;
 
+import java.time.Duration;
+import dev.tidemark.testkit.fixture.HistoryFixture;
+import dev.tidemark.spi.LiveHistory;
+import dev.tidemark.spi.LiveOptions;
+
 import dev.tidemark.spi.QueryHistorySource;
 import dev.tidemark.spi.Sources;
 import dev.tidemark.testkit.fixture.Warehouse;
@@ -25,6 +30,12 @@ public interface StandIn {
 
     default QueryHistorySource source() {
         return Sources.named(warehouse().adapterType());
+    }
+
+    /** The fixture as a live history, in place of any earlier one. It is read in one slice, to save time. */
+    default LiveHistory historyOf(HistoryFixture fixture, Path folder) {
+        loadHistory(fixture.writeExport(folder.resolve("history.jsonl")));
+        return source().open(dataSource(), LiveOptions.builder().slice(Duration.ofDays(365)).build());
     }
 
     default void execute(String... statements) {

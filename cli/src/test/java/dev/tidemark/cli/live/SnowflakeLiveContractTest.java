@@ -1,0 +1,38 @@
+package dev.tidemark.cli.live;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import dev.tidemark.testkit.fixture.HistoryFixture;
+import java.nio.file.Path;
+import dev.tidemark.spi.QueryHistory;
+import dev.tidemark.testkit.contract.QueryHistoryContract;
+import java.sql.SQLException;
+import org.junit.jupiter.api.io.TempDir;
+import dev.tidemark.testkit.fixture.Warehouse;
+
+class SnowflakeLiveContractTest extends QueryHistoryContract {
+    private static DuckSnowflake snowflake;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() {
+        snowflake = new DuckSnowflake();
+    }
+
+    @AfterAll
+    static void stop() throws SQLException {
+        snowflake.close();
+    }
+
+    @Override
+    protected Warehouse warehouse() {
+        return Warehouse.SNOWFLAKE;
+    }
+
+    @Override
+    protected QueryHistory historyOf(HistoryFixture fixture) {
+        return snowflake.historyOf(fixture, folder);
+    }
+}
