@@ -1,14 +1,13 @@
 package dev.tidemark.cli.live;
 
-import org.junit.jupiter.api.BeforeAll;
-import dev.tidemark.testkit.fixture.HistoryFixture;
-import java.nio.file.Path;
 import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.testkit.contract.QueryHistoryContract;
-import org.junit.jupiter.api.io.TempDir;
+import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.testkit.fixture.Warehouse;
-
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("engines")
 class DatabricksLiveContractTest extends QueryHistoryContract {

@@ -1,14 +1,14 @@
 package dev.tidemark.cli.live;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import dev.tidemark.testkit.fixture.HistoryFixture;
-import java.nio.file.Path;
 import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.testkit.contract.QueryHistoryContract;
-import java.sql.SQLException;
-import org.junit.jupiter.api.io.TempDir;
+import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.testkit.fixture.Warehouse;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 
 class SnowflakeLiveContractTest extends QueryHistoryContract {
     private static DuckSnowflake snowflake;

@@ -1,12 +1,10 @@
 package dev.tidemark.cli.live;
 
-import java.time.Duration;
-import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.spi.LiveHistory;
 import dev.tidemark.spi.LiveOptions;
-
 import dev.tidemark.spi.QueryHistorySource;
 import dev.tidemark.spi.Sources;
+import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.testkit.fixture.Warehouse;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Objects;
 import javax.sql.DataSource;
 
@@ -35,7 +34,9 @@ public interface StandIn {
     /** The fixture as a live history, in place of any earlier one. It is read in one slice, to save time. */
     default LiveHistory historyOf(HistoryFixture fixture, Path folder) {
         loadHistory(fixture.writeExport(folder.resolve("history.jsonl")));
-        return source().open(dataSource(), LiveOptions.builder().slice(Duration.ofDays(365)).build());
+        return source().open(
+                        dataSource(),
+                        LiveOptions.builder().slice(Duration.ofDays(365)).build());
     }
 
     default void execute(String... statements) {
