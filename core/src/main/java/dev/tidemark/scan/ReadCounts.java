@@ -78,14 +78,12 @@ final class ReadCounts {
     }
 
     private long shape(QueryRecord select) {
-        String text = select.text();
         long hash = SeenIds.hash(select.currentDatabase().orElse("")) * 31
                 + SeenIds.hash(select.currentSchema().orElse(""));
-        lexer.reset(text);
+        lexer.reset(select.text());
         for (TokenKind kind = lexer.next(); kind != TokenKind.END; kind = lexer.next()) {
             boolean literal = kind == TokenKind.STRING || kind == TokenKind.NUMBER;
-            hash = SeenIds.mix(hash, text, lexer.start(), literal ? lexer.start() : lexer.end())
-                    + (kind == TokenKind.STRING ? 1 : 2);
+            hash = SeenIds.stir(literal ? hash + (kind == TokenKind.STRING ? 1 : 2) : lexer.hashInto(hash));
         }
         return hash;
     }

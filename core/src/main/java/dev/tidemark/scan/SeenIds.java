@@ -23,16 +23,17 @@ final class SeenIds {
 
     /** A hash that is never zero, and whose two low bits are free. */
     static long hash(String text) {
-        long hash = mix(0, text, 0, text.length());
+        long hash = mix(text);
         hash *= 0xBF58476D1CE4E5B9L;
         hash = (hash ^ (hash >>> 32)) & ~WORTH_MASK;
         return hash == 0 ? WORTH_MASK + 1 : hash;
     }
 
-    /** Stirs a stretch of text into a hash, four characters at a time. */
-    static long mix(long seed, String text, int from, int to) {
-        long hash = stir(seed + to - from);
-        int at = from;
+    // Four characters at a time.
+    private static long mix(String text) {
+        int to = text.length();
+        long hash = stir(to);
+        int at = 0;
         for (; at + 4 <= to; at += 4) {
             hash = stir(hash
                     ^ (text.charAt(at)
@@ -47,7 +48,8 @@ final class SeenIds {
         return stir(hash ^ rest);
     }
 
-    private static long stir(long value) {
+    /** Spreads each bit of a value over a hash. */
+    static long stir(long value) {
         long high = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
         return (high ^ (high >>> 29)) * 0xD6E8FEB86659FD93L;
     }

@@ -13,7 +13,12 @@ public final class Lexer {
 
     private static final boolean[] OPENS_STRING_OR_COMMENT = new boolean['`' + 1];
 
+    private static final boolean[] WORD_PARTS = new boolean[128];
+
     static {
+        for (char c = 0; c < WORD_PARTS.length; c++) {
+ WORD_PARTS[c] = isWordStart(c) || isDigit(c) || c == '$';
+}
         "'\"`$-/".chars().forEach(c -> OPENS_STRING_OR_COMMENT[c] = true);
     }
 
@@ -25,6 +30,9 @@ public final class Lexer {
     private final boolean nestedComments;
 
     private String text = "";
+    // A copy of the text, since String.charAt costs several times an array read until the JIT has optimised it.
+    private char[] chars = {};
+    private int length;
     private TokenKind kind = TokenKind.END;
     private int start;
     private int end;
@@ -41,7 +49,12 @@ public final class Lexer {
 
     /** Places the cursor before the first token of the text. */
     public Lexer reset(String sql) {
-        text = sql;
+        if (!sql.equals(text)) {
+            text = sql;
+            length = sql.length();
+            chars = length > chars.length ? new char[length] : chars;
+            sql.getChars(0, length, chars, 0);
+        }
         return seek(0);
     }
 
@@ -64,36 +77,46 @@ public final class Lexer {
     /** Moves to the next token. At the end of the text it stays on {@code END}. */
     public TokenKind nextOrComment() {
         int at = end;
-        while (at < text.length() && isSpace(text.charAt(at))) {
+        while (at < length && isSpace(chars[at])) {
             at++;
         }
         start = at;
         end = at;
-        kind = at == text.length() ? TokenKind.END : scan(text.charAt(at), charAt(at + 1));
+        kind = at == length ? TokenKind.END : scan(chars[at], charAt(at + 1));
         return kind;
     }
 
     /** Moves to the next block comment, or to {@code UNTERMINATED} or {@code END}, much faster than token by token. */
     public TokenKind nextBlockComment() {
-        String sql = text;
+        char[] sql = chars;
         int at = end;
-        while (at < sql.length()) {
-            char c = sql.charAt(at);
-            if (c > '`' || !OPENS_STRING_OR_COMMENT[c] || (c == '$' && at > 0 && isWordPart(sql.charAt(at - 1)))) {
+        while (at < length) {
+            char c = sql[at];
+            if (c > '`' || !OPENS_STRING_OR_COMMENT[c] || (c == '$' && at > 0 && isWordPart(sql[at - 1]))) {
                 at++;
                 continue;
             }
             boolean raw = rawStrings
                     && at > end
-                    && (sql.charAt(at - 1) | ' ') == 'r'
-                    && (at < 2 || !isWordPart(sql.charAt(at - 2)));
+                    && (sql[at - 1] | ' ') == 'r'
+                    && (at < 2 || !isWordPart(sql[at - 2]));
             seek(raw ? at - 1 : at).nextOrComment();
             if (kind == TokenKind.BLOCK_COMMENT || kind == TokenKind.UNTERMINATED) {
                 return kind;
             }
             at = end;
         }
-        return seek(sql.length()).nextOrComment();
+        return seek(length).nextOrComment();
+    }
+
+    /** Stirs the token's characters into a 64-bit hash. */
+    public long hashInto(long seed) {
+        long hash = seed;
+        for (int at = start; at < end; at++) {
+            hash = (hash ^ chars[at]) * 0x9E3779B97F4A7C15L;
+            hash ^= hash >>> 32;
+        }
+        return hash;
     }
 
     /** Whether the token is {@code ::}. */
@@ -126,7 +149,7 @@ public final class Lexer {
             return false;
         }
         for (int i = 0; i < keyword.length(); i++) {
-            char c = text.charAt(start + i);
+            char c = chars[start + i];
             if ((c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c) != keyword.charAt(i)) {
                 return false;
             }
@@ -136,7 +159,7 @@ public final class Lexer {
 
     /** Whether the token is this one-character symbol. */
     public boolean is(char symbol) {
-        return kind == TokenKind.SYMBOL && end - start == 1 && text.charAt(start) == symbol;
+        return kind == TokenKind.SYMBOL && end - start == 1 && chars[start] == symbol;
     }
 
     /** Whether the token is a word or a quoted name. */
@@ -186,7 +209,7 @@ public final class Lexer {
 
     private TokenKind word() {
         int at = start + 1;
-        while (at < text.length() && isWordPart(text.charAt(at))) {
+        while (at < length && isWordPart(chars[at])) {
             at++;
         }
         end = at;
@@ -195,7 +218,7 @@ public final class Lexer {
 
     private TokenKind number() {
         int at = skipDigits(start);
-        boolean fraction = charAt(at) == '.' && !(start > 0 && text.charAt(start - 1) == '.');
+        boolean fraction = charAt(at) == '.' && !(start > 0 && chars[start - 1] == '.');
         if (fraction) {
             at = skipDigits(at + 1);
         }
@@ -226,8 +249,8 @@ public final class Lexer {
     private TokenKind quoted(char quote, TokenKind closed) {
         boolean escapes = backslashEscapes && closed == TokenKind.STRING;
         int at = start + 1;
-        while (at < text.length()) {
-            char c = text.charAt(at);
+        while (at < length) {
+            char c = chars[at];
             if (c == quote && charAt(at + 1) != quote) {
                 end = at + 1;
                 return closed;
@@ -248,7 +271,7 @@ public final class Lexer {
 
     private TokenKind lineComment() {
         int at = start + 2;
-        while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+        while (at < length && chars[at] != '\n' && chars[at] != '\r') {
             at++;
         }
         end = at;
@@ -259,7 +282,7 @@ public final class Lexer {
         int depth = 1;
         int unread = start + 2;
         for (int star = text.indexOf('*', unread); star >= 0; star = text.indexOf('*', unread)) {
-            if (star > unread && text.charAt(star - 1) == '/' && charAt(star + 1) != '+') {
+            if (star > unread && chars[star - 1] == '/' && charAt(star + 1) != '+') {
                 depth++;
                 unread = star + 1;
             } else if (charAt(star + 1) == '/') {
@@ -289,12 +312,12 @@ public final class Lexer {
     }
 
     private TokenKind unterminated() {
-        end = text.length();
+        end = length;
         return TokenKind.UNTERMINATED;
     }
 
     private boolean followsOperand() {
-        char before = start == 0 ? ' ' : text.charAt(start - 1);
+        char before = start == 0 ? ' ' : chars[start - 1];
         return isWordPart(before) || before == '.' || before == '`' || before == '"' || before == ']' || before == ')';
     }
 
@@ -307,7 +330,7 @@ public final class Lexer {
     }
 
     private char charAt(int offset) {
-        return offset < text.length() ? text.charAt(offset) : '\0';
+        return offset < length ? chars[offset] : '\0';
     }
 
     private static boolean isSpace(char c) {
@@ -323,6 +346,6 @@ public final class Lexer {
     }
 
     private static boolean isWordPart(char c) {
-        return isWordStart(c) || isDigit(c) || c == '$';
+        return c < WORD_PARTS.length ? WORD_PARTS[c] : !isSpace(c);
     }
 }
