@@ -174,6 +174,10 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
         <configuration>
+          <compilerArgs>
+            <!-- Linking each invokedynamic concatenation at run time slows a short run. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
           <annotationProcessorPaths>
             <path>
               <groupId>org.immutables</groupId>
@@ -222,7 +226,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Werror</arg>
                 <!-- Immutables' annotations are an automatic module, and core exports to modules built after it. -->
                 <arg>-Xlint:all,-processing,-exports,-requires-automatic,-requires-transitive-automatic,-module</arg>

@@ -17,8 +17,8 @@ public final class Lexer {
 
     static {
         for (char c = 0; c < WORD_PARTS.length; c++) {
- WORD_PARTS[c] = isWordStart(c) || isDigit(c) || c == '$';
-}
+            WORD_PARTS[c] = isWordStart(c) || isDigit(c) || c == '$';
+        }
         "'\"`$-/".chars().forEach(c -> OPENS_STRING_OR_COMMENT[c] = true);
     }
 
@@ -96,10 +96,7 @@ public final class Lexer {
                 at++;
                 continue;
             }
-            boolean raw = rawStrings
-                    && at > end
-                    && (sql[at - 1] | ' ') == 'r'
-                    && (at < 2 || !isWordPart(sql[at - 2]));
+            boolean raw = rawStrings && at > end && (sql[at - 1] | ' ') == 'r' && (at < 2 || !isWordPart(sql[at - 2]));
             seek(raw ? at - 1 : at).nextOrComment();
             if (kind == TokenKind.BLOCK_COMMENT || kind == TokenKind.UNTERMINATED) {
                 return kind;
