@@ -1,7 +1,9 @@
 package dev.tidemark.cli.soundness;
 
+import dev.tidemark.model.Relation;
 import dev.tidemark.plan.Assumption;
 import dev.tidemark.plan.Rewrite;
+import dev.tidemark.testkit.replay.ReplayModel;
 import dev.tidemark.testkit.replay.Rows;
 import dev.tidemark.testkit.replay.Sandbox;
 import java.util.Arrays;
@@ -91,17 +93,28 @@ final class Alibi {
                 .toList();
     }
 
+    private Map<List<Object>, Long> counted(Case.Model model, List<String> columns) {
+        return values(model, columns).stream().collect(Collectors.groupingBy(row -> row, Collectors.counting()));
+    }
+
     /** Whether two rebuilds from the same rows can differ. */
     private boolean hangsOnRowOrder(Case.Model model, int run) {
         Dice dice = new Dice(run);
         List<String> columns = model.file().fields().stream().map(Field::name).toList();
-        Set<Object> results = new HashSet<>();
+        // After a grouping, shuffling the input reorders nothing. But rank differs from row_number wherever rows tie.
+        Case.Model ranked = new Case.Model("ranked", "view", model.file(), List.of());
+        bench.sandbox.add(ReplayModel.builder()
+                .name(ranked.name())
+                .relation(Relation.of("analytics", "marts", ranked.name()))
+                .sql(model.file().sql().replace("row_number()", "rank()"))
+                .build());
+        bench.sandbox.run(ranked.name());
+        Set<Object> results = new HashSet<>(Set.of(counted(ranked, columns)));
         for (int shuffle = 0; shuffle < SHUFFLES && results.size() < 2; shuffle++) {
             Map<RawTable, List<List<Object>>> contents = timeline.contents(run);
             contents.replaceAll((table, rows) -> dice.shuffled(rows));
             bench.buildAll(new Timeline.Step(timeline.steps().get(run).now(), contents));
-            results.add(
-                    values(model, columns).stream().collect(Collectors.groupingBy(row -> row, Collectors.counting())));
+            results.add(counted(model, columns));
         }
         return results.size() > 1;
     }

@@ -7,6 +7,7 @@ import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.plan.Planner;
+import dev.tidemark.plan.Rewrite;
 import dev.tidemark.plan.Verdict;
 import dev.tidemark.spi.Sources;
 import dev.tidemark.testkit.fixture.NodeBuilder;
@@ -120,6 +121,22 @@ class HiddenTrapsTest {
     @ValueSource(strings = {"inserted_at timestamp", "password_changed_at timestamp", "truck_load_date date"})
     void aTimeThatOnlySoundsAsIfEveryChangeMovedIt(String column) {
         assertThat(verdictOnSource(source -> source.columns(column))).isNotEqualTo(Verdict.SAFE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select * from narrow pivot (sum(amount) for status in ('a' as in_a))",
+                "select order_id, hash(*) as checksum from narrow"
+            })
+    void noColumnIsAddedBeneathWhatReadsEveryColumn(String query) {
+        String file = "with narrow as (select order_id, status, amount from " + ORDERS + ")\n" + query;
+
+        assertThat(plan(model -> model.sql(file))
+                        .rewrite()
+                        .map(Rewrite::addedColumns)
+                        .orElse(List.of()))
+                .isEmpty();
     }
 
     @Test

@@ -15,8 +15,11 @@ import dev.tidemark.plan.shape.Cut;
 import dev.tidemark.plan.upstream.ModelReader;
 import dev.tidemark.plan.upstream.Setting;
 import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.sql.tree.From;
 import dev.tidemark.sql.tree.Name;
+import dev.tidemark.sql.tree.Node;
 import dev.tidemark.sql.tree.Select;
+import dev.tidemark.sql.tree.Source;
 import dev.tidemark.sql.tree.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -75,6 +78,9 @@ public final class ColumnAdder {
 
     /** Carries the column from its scan through each select on the way to the result. */
     private Identifier addWatermark(Cut cut) {
+        if (model.query().find(Node.class).stream().anyMatch(ColumnAdder::readsEveryColumn)) {
+            throw cannot();
+        }
         Identifier name = cut.scan()
                 .fields()
                 .get(Objects.requireNonNull(cut.watermark()).column())
@@ -95,6 +101,15 @@ public final class ColumnAdder {
             }
             reading = readers.get(0);
         }
+    }
+
+    /** Whether one more column in its input would change its rows or its value. */
+    private static boolean readsEveryColumn(Node node) {
+        return node instanceof Source.Pivot
+                || (node instanceof From.Join join && join.natural())
+                || (node instanceof Expr.Call call
+                        && (call.distinct() || !call.name().equals("count"))
+                        && call.arguments().stream().anyMatch(Expr.Star.class::isInstance));
     }
 
     /** The name under which the select gives the column, which it is made to give if it does not. */
