@@ -88,6 +88,7 @@ function setUpDetails() {
   const dialog = byId("detail");
   const isModel = (hash) => hash?.startsWith("#model/");
   let shown;
+  let opener;
 
   function show() {
     const source = isModel(location.hash) && byId(location.hash.slice(1));
@@ -107,18 +108,21 @@ function setUpDetails() {
     }
   }
 
-  // Opening at once, from the link, lets the dialog give the focus back to that link when it closes.
+  // A change of address can take the focus off the link, so the link is remembered and gets it back on closing.
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a");
     if (isModel(link?.hash) && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
-      link.focus({ preventScroll: true });
+      opener = link;
       location.hash = link.hash;
       show();
     }
   });
   addEventListener("hashchange", show);
   dialog.addEventListener("close", () => {
+    if (!dialog.open) {
+      opener?.focus({ preventScroll: true });
+    }
     if (!dialog.open && isModel(location.hash)) {
       history.replaceState(null, "", location.href.split("#")[0]);
     }
