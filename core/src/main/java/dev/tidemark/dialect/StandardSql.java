@@ -2,22 +2,43 @@ package dev.tidemark.dialect;
 
 import dev.tidemark.model.TypeFamily;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The names and types that most warehouses share. */
 final class StandardSql {
-    private static final Pattern PLAIN_WORD = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+    private static final int MOST_REMEMBERED = 1_000;
+    // A project spells its types in a few dozen ways, and asks about them for every column.
+    private static final Map<String, TypeFamily> FAMILIES = new ConcurrentHashMap<>();
     private static final Pattern TYPE =
             Pattern.compile("\\s*([a-z_0-9]+)\\s*(?:\\(\\s*\\d+\\s*(?:,\\s*(\\d+)\\s*)?\\))?");
 
     private StandardSql() {}
 
     static boolean isPlainWord(String text) {
-        return PLAIN_WORD.matcher(text).matches();
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (!((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (i > 0 && c >= '0' && c <= '9'))) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
     }
 
     static TypeFamily typeFamily(String dataType) {
+        TypeFamily family = FAMILIES.get(dataType);
+        if (family == null) {
+            family = parse(dataType);
+            if (FAMILIES.size() < MOST_REMEMBERED) {
+                FAMILIES.put(dataType, family);
+            }
+        }
+        return family;
+    }
+
+    private static TypeFamily parse(String dataType) {
         Matcher type = TYPE.matcher(dataType.toLowerCase(Locale.ROOT));
         if (!type.lookingAt()) {
             return TypeFamily.UNKNOWN;
