@@ -8,6 +8,9 @@ public final class InputLimits {
     /** Levels of JSON or YAML nesting. */
     public static final int NESTING = 200;
 
+    /** Values inside one JSON field, which is held as a tree. */
+    public static final int NESTED_VALUES = 500_000;
+
     /** Columns in one row of an export. */
     public static final int COLUMNS = 2_000;
 

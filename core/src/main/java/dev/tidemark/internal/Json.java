@@ -48,6 +48,13 @@ public final class Json {
 
     /** The value that the parser stands on, leaving out null fields, and those with these names, at any depth. */
     public static JsonNode tree(JsonParser parser, Set<String> skippedFields) throws IOException {
+        return tree(parser, skippedFields, new int[1]);
+    }
+
+    private static JsonNode tree(JsonParser parser, Set<String> skippedFields, int[] values) throws IOException {
+        if (++values[0] > InputLimits.NESTED_VALUES) {
+            throw new StreamConstraintsException("Too many values");
+        }
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 ObjectNode object = NODES.objectNode();
@@ -56,7 +63,7 @@ public final class Json {
                     if (parser.nextToken() == JsonToken.VALUE_NULL || skippedFields.contains(name)) {
                         parser.skipChildren();
                     } else {
-                        object.set(name, tree(parser, skippedFields));
+                        object.set(name, tree(parser, skippedFields, values));
                     }
                 }
                 yield object;
@@ -64,7 +71,7 @@ public final class Json {
             case START_ARRAY -> {
                 ArrayNode array = NODES.arrayNode();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    array.add(tree(parser, skippedFields));
+                    array.add(tree(parser, skippedFields, values));
                 }
                 yield array;
             }
@@ -134,7 +141,7 @@ public final class Json {
         JsonLocation place = cause.getLocation() == null ? reached : cause.getLocation();
         String problem;
         if (cause instanceof StreamConstraintsException) {
-            problem = "the JSON is past the limits of " + Phrases.count(InputLimits.NESTING, "level") + " and "
+            problem = "the JSON is past the limits of " + Phrases.count(InputLimits.NESTING, "level") + ", " + Phrases.count(InputLimits.NESTED_VALUES, "value") + " a field and "
                     + Phrases.count(InputLimits.FIELD_CHARACTERS, "character") + " a value";
         } else if (cause instanceof JsonEOFException
                 || String.valueOf(cause.getOriginalMessage()).contains("end-of-input")) {

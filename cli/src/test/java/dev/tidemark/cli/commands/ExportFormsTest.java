@@ -117,7 +117,8 @@ class ExportFormsTest {
                 form("line 2: bytes_scanned '1 GB'", CLEAN.replace("1073741824", "1 GB")),
                 form("line 2, column", JSON_FIRST + "\n" + JSON_SECOND.substring(0, 30)),
                 form("past the limits", "{\"a\": " + "[".repeat(100_000)),
-                form("past the limits", HEADER + ",".repeat(100_000)),
+                form("past the limits", "{\"a\": [" + "1,".repeat(600_000)),
+form("past the limits", HEADER + ",".repeat(100_000)),
                 Arguments.of("past the limits", gzip("x".repeat(1 << 20).getBytes(StandardCharsets.UTF_8), 25)),
                 Arguments.of(
                         "times its size",
