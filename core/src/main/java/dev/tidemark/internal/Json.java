@@ -141,7 +141,8 @@ public final class Json {
         JsonLocation place = cause.getLocation() == null ? reached : cause.getLocation();
         String problem;
         if (cause instanceof StreamConstraintsException) {
-            problem = "the JSON is past the limits of " + Phrases.count(InputLimits.NESTING, "level") + ", " + Phrases.count(InputLimits.NESTED_VALUES, "value") + " a field and "
+            problem = "the JSON is past the limits of " + Phrases.count(InputLimits.NESTING, "level") + ", "
+                    + Phrases.count(InputLimits.NESTED_VALUES, "value") + " a field and "
                     + Phrases.count(InputLimits.FIELD_CHARACTERS, "character") + " a value";
         } else if (cause instanceof JsonEOFException
                 || String.valueOf(cause.getOriginalMessage()).contains("end-of-input")) {

@@ -118,7 +118,7 @@ class ExportFormsTest {
                 form("line 2, column", JSON_FIRST + "\n" + JSON_SECOND.substring(0, 30)),
                 form("past the limits", "{\"a\": " + "[".repeat(100_000)),
                 form("past the limits", "{\"a\": [" + "1,".repeat(600_000)),
-form("past the limits", HEADER + ",".repeat(100_000)),
+                form("past the limits", HEADER + ",".repeat(100_000)),
                 Arguments.of("past the limits", gzip("x".repeat(1 << 20).getBytes(StandardCharsets.UTF_8), 25)),
                 Arguments.of(
                         "times its size",
