@@ -8,7 +8,6 @@ module dev.tidemark.core {
 
     exports dev.tidemark;
     exports dev.tidemark.attribution;
-    exports dev.tidemark.history;
     exports dev.tidemark.audit;
     exports dev.tidemark.cache;
     exports dev.tidemark.cost;
@@ -16,11 +15,11 @@ module dev.tidemark.core {
     exports dev.tidemark.dialect;
     exports dev.tidemark.error;
     exports dev.tidemark.evidence;
+    exports dev.tidemark.export;
     exports dev.tidemark.format;
     exports dev.tidemark.keys;
     exports dev.tidemark.model;
     exports dev.tidemark.plan;
-    exports dev.tidemark.publish;
     exports dev.tidemark.report;
     exports dev.tidemark.snapshot;
     exports dev.tidemark.spi;

@@ -1,7 +1,6 @@
 package dev.tidemark;
 
 import dev.tidemark.cost.Metering;
-import dev.tidemark.dbt.DbtArtifacts;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.dialect.Dialect;
@@ -82,7 +81,7 @@ record Gathered(
         return DbtProject.builder()
                 .from(described)
                 .diagnostics(kept)
-                .addAllDiagnostics(DbtArtifacts.gaps(described))
+                .addAllDiagnostics(Gaps.of(described))
                 .build();
     }
 

@@ -24,7 +24,6 @@ import dev.tidemark.plan.Rewrite;
 import dev.tidemark.plan.Verdict;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.RunStats;
-import dev.tidemark.strategy.Advice;
 import dev.tidemark.strategy.Recommendation;
 import dev.tidemark.strategy.Strategies;
 import dev.tidemark.strategy.StrategyInput;

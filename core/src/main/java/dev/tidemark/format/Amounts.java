@@ -12,7 +12,7 @@ public final class Amounts {
     private Amounts() {}
 
     /** A size given in GB of 2^30 bytes, in the unit that suits it: {@code 512 MB}, {@code 1.5 TB}. */
-    public static String size(double gigabytes) {
+    public static String gigabytes(double gigabytes) {
         double amount = gigabytes * (1L << 30);
         int unit = 0;
         while (Math.abs(amount) >= 999.5 && unit < SIZE_UNITS.size() - 1) {

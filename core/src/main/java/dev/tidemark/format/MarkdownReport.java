@@ -37,7 +37,7 @@ final class MarkdownReport {
             new Column(
                     "Scan/month",
                     true,
-                    row -> row.runStats().map(runs -> Amounts.size(runs.estimatedMonthlyBytesScannedGb()))),
+                    row -> row.runStats().map(runs -> Amounts.gigabytes(runs.estimatedMonthlyBytesScannedGb()))),
             new Column("Est. saving/month", true, row -> Wording.saving(row).map(Markdown::text)),
             new Column("Verdict", false, row -> Optional.of(Markdown.text(standing(row)))),
             new Column(

@@ -54,7 +54,8 @@ public final class Wording {
             return "No table" + among + " scans enough, often enough, to be worth converting.";
         }
         String scan = Amounts.count(totals.candidates(), "candidate") + among
-                + (totals.candidates() == 1 ? " scans " : " scan ") + Amounts.size(totals.candidatesMonthlyScanGb())
+                + (totals.candidates() == 1 ? " scans " : " scan ")
+                + Amounts.gigabytes(totals.candidatesMonthlyScanGb())
                 + " a month. ";
         int ready = totals.convertibleCandidates();
         if (ready == 0) {
@@ -125,7 +126,7 @@ public final class Wording {
                 .findFirst();
         return gigabytes.isEmpty()
                 ? price
-                : Optional.of(Amounts.size(gigabytes.getAsDouble())
+                : Optional.of(Amounts.gigabytes(gigabytes.getAsDouble())
                         + price.map(text -> " (" + text + ")").orElse(""));
     }
 
@@ -134,7 +135,7 @@ public final class Wording {
         String refreshes =
                 saving.fullRefreshesAfter() == 0 ? "" : ", " + saving.fullRefreshesAfter() + " of them in full";
         return "Incremental since " + LocalDate.ofInstant(saving.convertedAt(), ZoneOffset.UTC) + ": a run went from "
-                + Amounts.size(saving.gbPerRunBefore()) + " to " + Amounts.size(saving.gbPerRunAfter())
+                + Amounts.gigabytes(saving.gbPerRunBefore()) + " to " + Amounts.gigabytes(saving.gbPerRunAfter())
                 + share(saving.scanSavedShare())
                 + " and from " + Amounts.time(saving.timePerRunBefore()) + " to "
                 + Amounts.time(saving.timePerRunAfter()) + share(saving.timeSavedShare())
@@ -155,8 +156,8 @@ public final class Wording {
 
     /** How one model differs from the earlier report. */
     public static String change(ModelChange change) {
-        String before = Amounts.size(change.monthlyGbBefore().orElse(0));
-        String now = Amounts.size(change.monthlyGbNow().orElse(0));
+        String before = Amounts.gigabytes(change.monthlyGbBefore().orElse(0));
+        String now = Amounts.gigabytes(change.monthlyGbNow().orElse(0));
         if (change.monthlyGbBefore().isEmpty()) {
             return now + " a month; no runs before";
         }
@@ -171,8 +172,8 @@ public final class Wording {
         return change.latestRunGbBefore().isEmpty() || change.latestRunGbNow().isEmpty()
                 ? monthly
                 : monthly + "; latest run "
-                        + Amounts.size(change.latestRunGbBefore().getAsDouble()) + " to "
-                        + Amounts.size(change.latestRunGbNow().getAsDouble());
+                        + Amounts.gigabytes(change.latestRunGbBefore().getAsDouble()) + " to "
+                        + Amounts.gigabytes(change.latestRunGbNow().getAsDouble());
     }
 
     /** What became of the statements that were read. */

@@ -1,5 +1,6 @@
 package dev.tidemark.history;
 
+import dev.tidemark.spi.ExportLayout;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;

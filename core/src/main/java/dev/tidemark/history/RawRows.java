@@ -2,6 +2,8 @@ package dev.tidemark.history;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.spi.ExportField;
+import dev.tidemark.spi.ExportLayout;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.time.Duration;

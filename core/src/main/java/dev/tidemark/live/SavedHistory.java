@@ -3,7 +3,7 @@ package dev.tidemark.live;
 import dev.tidemark.cost.Metering;
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.history.ExportExtension;
-import dev.tidemark.history.ExportedHistory;
+import dev.tidemark.history.ExportReader;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.HistorySink;
 import dev.tidemark.spi.QueryHistory;
@@ -16,11 +16,11 @@ import java.util.function.UnaryOperator;
 
 /** Exported files of either kind: rows of the system table, and results of {@link Reduction#export}. */
 public final class SavedHistory implements QueryHistory {
-    private final ExportedHistory files;
+    private final ExportReader files;
     private final HistorySql sql;
     private volatile boolean sawReducedRows;
 
-    public SavedHistory(ExportedHistory files, HistorySql sql) {
+    public SavedHistory(ExportReader files, HistorySql sql) {
         this.files = files;
         this.sql = sql;
     }

@@ -2,7 +2,6 @@ package dev.tidemark.spi;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
-import dev.tidemark.publish.ReportPublisher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;

@@ -40,7 +40,7 @@ public interface Recommendation {
         return Layout.none();
     }
 
-    /** Why it departs from the decision matrix, as sentences. {@link Advice} adds what to check first. */
+    /** Why it departs from the decision matrix, as sentences. The wording may change. */
     List<String> notes();
 
     /** Starts an empty builder. */

@@ -19,7 +19,7 @@ class AmountsTest {
         "3e9, '2,861 PB'"
     })
     void sizes(double gigabytes, String shown) {
-        assertThat(Amounts.size(gigabytes)).isEqualTo(shown);
+        assertThat(Amounts.gigabytes(gigabytes)).isEqualTo(shown);
     }
 
     @ParameterizedTest

@@ -1,7 +1,7 @@
 package dev.tidemark.databricks;
 
-import dev.tidemark.history.ExportField;
-import dev.tidemark.history.ExportLayout;
+import dev.tidemark.spi.ExportField;
+import dev.tidemark.spi.ExportLayout;
 import java.util.List;
 
 /** The columns of {@code system.query.history}, then the fields of the Query History REST API. */

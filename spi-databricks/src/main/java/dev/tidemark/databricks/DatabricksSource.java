@@ -1,26 +1,31 @@
 package dev.tidemark.databricks;
 
 import dev.tidemark.dialect.Dialect;
-import dev.tidemark.history.ExportedHistory;
-import dev.tidemark.live.HistorySql;
-import dev.tidemark.live.JdbcHistory;
-import dev.tidemark.live.Reduction;
-import dev.tidemark.live.SavedHistory;
+import dev.tidemark.live.SqlWarehouse;
+import dev.tidemark.live.TablePublisher;
 import dev.tidemark.live.WarehouseSql;
-import dev.tidemark.publish.ReportPublisher;
 import dev.tidemark.spi.ExportOptions;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.LiveHistory;
 import dev.tidemark.spi.LiveOptions;
 import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.spi.QueryHistorySource;
+import dev.tidemark.spi.ReportPublisher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
 import javax.sql.DataSource;
 
-/** The Databricks warehouse, under the name {@code databricks}. */
+/**
+ * The Databricks warehouse, under the name {@code databricks}. It reads exports and live histories, and publishes.
+ * Construct it where {@link ServiceLoader} cannot find it, as in a jar whose service files were not merged.
+ */
 public final class DatabricksSource implements QueryHistorySource {
+    private static final SqlWarehouse WAREHOUSE = new SqlWarehouse(
+            DatabricksExport.LAYOUT,
+            new TablePublisher.TableSyntax("string", "timestamp", "using delta"),
+            DatabricksSource::queries);
+
     /** Creates the source, as {@link ServiceLoader} does. */
     public DatabricksSource() {}
 
@@ -36,9 +41,7 @@ public final class DatabricksSource implements QueryHistorySource {
 
     @Override
     public QueryHistory openExports(List<Path> files, ExportOptions options) {
-        return new SavedHistory(
-                ExportedHistory.of(dialect(), DatabricksExport.LAYOUT, files, options),
-                new DatabricksHistorySql(new DatabricksTables(LiveOptions.defaults())));
+        return WAREHOUSE.openExports(files, options);
     }
 
     @Override
@@ -48,27 +51,27 @@ public final class DatabricksSource implements QueryHistorySource {
 
     @Override
     public String exportSql(HistoryRequest request, LiveOptions options) {
-        HistorySql history = new DatabricksHistorySql(new DatabricksTables(options));
-        return new Reduction(history, dialect(), request.project()).export(request.window());
+        return WAREHOUSE.exportSql(request, options);
     }
 
     @Override
     public LiveHistory open(DataSource warehouse, LiveOptions options) {
-        DatabricksTables tables = new DatabricksTables(options);
-        return new JdbcHistory(
-                warehouse,
-                options,
-                new WarehouseSql(
-                        dialect(),
-                        new JdbiClient(),
-                        new DatabricksHistorySql(tables),
-                        new DatabricksCatalog(tables),
-                        new DatabricksWriteLog(tables),
-                        new DatabricksProbeSql()));
+        return WAREHOUSE.open(warehouse, options);
     }
 
     @Override
     public ReportPublisher publisher(DataSource warehouse, String table, LiveOptions options) {
-        return DatabricksPublisher.of(warehouse, table, options);
+        return WAREHOUSE.publisher(warehouse, table, options);
+    }
+
+    private static WarehouseSql queries(LiveOptions options) {
+        DatabricksTables tables = new DatabricksTables(options);
+        return new WarehouseSql(
+                DatabricksDialect.INSTANCE,
+                new JdbiClient(),
+                new DatabricksHistorySql(tables),
+                new DatabricksCatalog(tables),
+                new DatabricksWriteLog(tables),
+                new DatabricksProbeSql());
     }
 }

@@ -94,8 +94,8 @@ final class Page {
     private static Bar bar(ModelReport row, double longest) {
         boolean saves = row.isCandidate() && row.isConvertible();
         double saved = saves ? row.cost().monthlySavingGb().orElse(0) : 0;
-        String description = Amounts.size(monthlyGb(row)) + " a month"
-                + (saved > 0 ? ", of which an estimated " + Amounts.size(saved) + " can be saved" : "");
+        String description = Amounts.gigabytes(monthlyGb(row)) + " a month"
+                + (saved > 0 ? ", of which an estimated " + Amounts.gigabytes(saved) + " can be saved" : "");
         return new Bar(
                 new TableRow(row), cssPercent(monthlyGb(row) / longest), cssPercent(saved / longest), description);
     }

@@ -50,14 +50,14 @@ record RunChart(
         int slots =
                 (int) Duration.between(window.from(), window.to()).minusNanos(1).dividedBy(slot) + 1;
         String description =
-                Amounts.count(runs.size(), "run") + ": the first scanned " + Amounts.size(gigabytes(runs.get(0)))
-                        + " and the latest " + Amounts.size(gigabytes(runs.get(runs.size() - 1)));
+                Amounts.count(runs.size(), "run") + ": the first scanned " + Amounts.gigabytes(gigabytes(runs.get(0)))
+                        + " and the latest " + Amounts.gigabytes(gigabytes(runs.get(runs.size() - 1)));
         return Optional.of(new RunChart(
                 slots * SLOT_WIDTH,
                 HEIGHT,
                 path(rebuilds, peak),
                 path(incremental, peak),
-                Amounts.size(peak),
+                Amounts.gigabytes(peak),
                 LocalDate.ofInstant(window.from(), ZoneOffset.UTC),
                 report.snapshotDate(),
                 description));

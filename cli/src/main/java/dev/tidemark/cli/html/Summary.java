@@ -32,13 +32,13 @@ record Summary(Tile lead, String sentence, List<Tile> tiles) {
                                 "With a rewrite",
                                 Amounts.count(totals.convertibleCandidates()),
                                 totals.convertibleCandidates() == 0 ? "" : "(" + safe + " safe)"),
-                        new Tile("All builds scan", Amounts.size(totals.monthlyScanGb()), "a month"),
+                        new Tile("All builds scan", Amounts.gigabytes(totals.monthlyScanGb()), "a month"),
                         audits(report)));
     }
 
     private static Tile lead(Totals totals) {
         Optional<String> scan =
-                totals.monthlySavingGb().stream().mapToObj(Amounts::size).findFirst();
+                totals.monthlySavingGb().stream().mapToObj(Amounts::gigabytes).findFirst();
         if (totals.monthlySaving().isPresent()) {
             return new Tile(
                     "Estimated saving",
@@ -52,7 +52,7 @@ record Summary(Tile lead, String sentence, List<Tile> tiles) {
         }
         return totals.candidates() == 0
                 ? new Tile("Worth converting", "None", "")
-                : new Tile("Candidates scan", Amounts.size(totals.candidatesMonthlyScanGb()), "a month");
+                : new Tile("Candidates scan", Amounts.gigabytes(totals.candidatesMonthlyScanGb()), "a month");
     }
 
     private static Summary ofPlans(Report report) {

@@ -25,7 +25,7 @@ record TableRow(ModelReport model) {
         }
 
         static Figure size(double gigabytes) {
-            return new Figure(Amounts.size(gigabytes), gigabytes);
+            return new Figure(Amounts.gigabytes(gigabytes), gigabytes);
         }
     }
 

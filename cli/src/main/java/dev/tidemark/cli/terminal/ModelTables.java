@@ -24,12 +24,12 @@ final class ModelTables {
                 List.of(
                         ranked("Model", Fit.NAME, 0, row -> (row.isCandidate() ? "* " : "  ") + row.selector()),
                         ranked("Runs", Fit.FIGURE, 3, ofRuns(runs -> Amounts.count(runs.runCount()))),
-                        ranked("Scan/run", Fit.FIGURE, 5, ofRuns(runs -> Amounts.size(runs.avgBytesScannedGb()))),
+                        ranked("Scan/run", Fit.FIGURE, 5, ofRuns(runs -> Amounts.gigabytes(runs.avgBytesScannedGb()))),
                         ranked(
                                 "Scan/month",
                                 Fit.FIGURE,
                                 0,
-                                ofRuns(runs -> Amounts.size(runs.estimatedMonthlyBytesScannedGb()))),
+                                ofRuns(runs -> Amounts.gigabytes(runs.estimatedMonthlyBytesScannedGb()))),
                         ranked(
                                 "Est. saving",
                                 Fit.FIGURE,
@@ -51,7 +51,7 @@ final class ModelTables {
                                 "Scan/month",
                                 Fit.FIGURE,
                                 3,
-                                ofRuns(runs -> Amounts.size(runs.estimatedMonthlyBytesScannedGb()))),
+                                ofRuns(runs -> Amounts.gigabytes(runs.estimatedMonthlyBytesScannedGb()))),
                         plain("Strategy", Fit.WORD, 2, rewrite(ModelTables::strategy)),
                         plain(
                                 "Key",

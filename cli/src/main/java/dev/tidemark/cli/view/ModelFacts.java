@@ -193,9 +193,9 @@ public final class ModelFacts {
     }
 
     private static String runs(RunStats runs) {
-        return Amounts.count(runs.runCount()) + ", averaging " + Amounts.size(runs.avgBytesScannedGb()) + " and "
+        return Amounts.count(runs.runCount()) + ", averaging " + Amounts.gigabytes(runs.avgBytesScannedGb()) + " and "
                 + Amounts.time(runs.avgExecutionTime()) + ", which makes "
-                + Amounts.size(runs.estimatedMonthlyBytesScannedGb()) + " a month";
+                + Amounts.gigabytes(runs.estimatedMonthlyBytesScannedGb()) + " a month";
     }
 
     private static String estimate(String amount, Optional<String> method) {

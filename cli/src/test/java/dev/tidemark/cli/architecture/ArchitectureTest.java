@@ -71,7 +71,7 @@ class ArchitectureTest {
                         "dev.tidemark.cache..",
                         "dev.tidemark.format..",
                         "dev.tidemark.snapshot..",
-                        "dev.tidemark.publish..")
+                        "dev.tidemark.export..")
                 .check(CLASSES);
     }
 

@@ -1,4 +1,4 @@
-package dev.tidemark.history;
+package dev.tidemark.spi;
 
 /** What an export's column can tell about a statement. */
 public enum ExportField {

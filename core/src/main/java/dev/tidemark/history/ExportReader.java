@@ -2,6 +2,7 @@ package dev.tidemark.history;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.spi.ExportLayout;
 import dev.tidemark.spi.ExportOptions;
 import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.HistorySink;
@@ -16,13 +17,13 @@ import java.util.function.Function;
  * A history in files: CSV, JSON or JSON Lines, plain or gzipped, told apart by their content. Files are streamed on a
  * second thread, which has ended when {@link #read} returns.
  */
-public final class ExportedHistory implements QueryHistory {
+public final class ExportReader implements QueryHistory {
     private final Dialect dialect;
     private final ExportLayout layout;
     private final List<Path> files;
     private final ExportOptions options;
 
-    private ExportedHistory(Dialect dialect, ExportLayout layout, List<Path> files, ExportOptions options) {
+    private ExportReader(Dialect dialect, ExportLayout layout, List<Path> files, ExportOptions options) {
         this.dialect = dialect;
         this.layout = layout;
         this.files = List.copyOf(files);
@@ -34,11 +35,11 @@ public final class ExportedHistory implements QueryHistory {
      *
      * @throws InvalidInputException if there are no files
      */
-    public static ExportedHistory of(Dialect dialect, ExportLayout layout, List<Path> files, ExportOptions options) {
+    public static ExportReader of(Dialect dialect, ExportLayout layout, List<Path> files, ExportOptions options) {
         if (files.isEmpty()) {
             throw new InvalidInputException("No history file was given. Name at least one export.");
         }
-        return new ExportedHistory(dialect, layout, files, options);
+        return new ExportReader(dialect, layout, files, options);
     }
 
     @Override

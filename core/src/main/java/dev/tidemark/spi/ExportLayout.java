@@ -1,4 +1,4 @@
-package dev.tidemark.history;
+package dev.tidemark.spi;
 
 import java.util.List;
 import java.util.Map;

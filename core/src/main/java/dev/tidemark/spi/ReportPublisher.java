@@ -1,4 +1,4 @@
-package dev.tidemark.publish;
+package dev.tidemark.spi;
 
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.error.TidemarkException;

@@ -1,4 +1,4 @@
-package dev.tidemark.strategy;
+package dev.tidemark;
 
 import dev.tidemark.internal.Phrases;
 import dev.tidemark.model.ColumnInfo;
@@ -6,6 +6,8 @@ import dev.tidemark.model.DmlStats;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.model.TypeFamily;
+import dev.tidemark.strategy.Recommendation;
+import dev.tidemark.strategy.StrategyInput;
 import dev.tidemark.watermark.ColumnRole;
 import dev.tidemark.watermark.FilterColumns;
 import java.util.ArrayList;
@@ -14,7 +16,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** The notes that go with a recommendation: why its strategy, and what history cannot tell. Pure. */
-public final class Advice {
+final class Advice {
     private final StrategyInput input;
     private final Recommendation recommendation;
     private final List<String> notes = new ArrayList<>();
@@ -25,7 +27,7 @@ public final class Advice {
     }
 
     /** The evidence, then the recommendation's own notes, then what to check first, as sentences. */
-    public static List<String> notes(StrategyInput input, Recommendation recommendation) {
+    static List<String> notes(StrategyInput input, Recommendation recommendation) {
         Advice advice = new Advice(input, recommendation);
         advice.evidence();
         advice.notes.addAll(recommendation.notes());

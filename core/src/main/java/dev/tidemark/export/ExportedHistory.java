@@ -1,0 +1,29 @@
+package dev.tidemark.export;
+
+import dev.tidemark.dialect.Dialect;
+import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.history.ExportReader;
+import dev.tidemark.spi.ExportLayout;
+import dev.tidemark.spi.ExportOptions;
+import dev.tidemark.spi.QueryHistory;
+import dev.tidemark.spi.QueryHistorySource;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What {@link QueryHistorySource#openExports} returns for a warehouse whose export has a row for each statement. */
+public final class ExportedHistory {
+    private ExportedHistory() {}
+
+    /**
+     * The history in these files: CSV, JSON or JSON Lines, plain or gzipped, told apart by their content.
+     *
+     * <p>Each read opens the files afresh, gives every statement in them whatever the window, and closes them. It may
+     * use other threads, which have ended when it returns. It throws {@link InvalidInputException}, naming the file, if
+     * one is missing, cut off or lacks a required column. The history is safe to share between threads.
+     *
+     * @throws InvalidInputException if there are no files
+     */
+    public static QueryHistory of(Dialect dialect, ExportLayout layout, List<Path> files, ExportOptions options) {
+        return ExportReader.of(dialect, layout, files, options);
+    }
+}
