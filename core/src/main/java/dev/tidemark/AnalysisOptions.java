@@ -54,7 +54,7 @@ public interface AnalysisOptions {
 
     /** The models' files as they are on disk, which make patches exact. By default the manifest's copy is used. */
     @Value.Default
-    default ModelFiles files() {
+    default ModelFiles modelFiles() {
         return ModelFiles.none();
     }
 

@@ -7,7 +7,6 @@ import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.evidence.Evidence;
 import dev.tidemark.model.ColumnInfo;
-import dev.tidemark.model.Diagnostic;
 import dev.tidemark.names.ProjectNames;
 import dev.tidemark.plan.Planner;
 import dev.tidemark.probe.Probes;
@@ -16,7 +15,6 @@ import dev.tidemark.spi.HistoryRequest;
 import dev.tidemark.spi.LiveHistory;
 import dev.tidemark.spi.QueryHistory;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -49,7 +47,7 @@ record Gathered(
                     true,
                     history.metering());
         }
-        DbtProject project = normalized(withFreshGaps(live.describe(given)), dialect);
+        DbtProject project = normalized(live.describe(given), dialect);
         Evidence evidence = Scan.of(project, live, options.window(), options.progress()::statementsRead);
         evidence = live.addUnseenWrites(
                 HistoryRequest.builder()
@@ -72,17 +70,6 @@ record Gathered(
                         model, Candidacy.stats(evidence.runsOf(model.uniqueId()), options), options))
                 .map(DbtNode::uniqueId)
                 .collect(Collectors.toCollection(TreeSet::new));
-    }
-
-    private static DbtProject withFreshGaps(DbtProject described) {
-        List<Diagnostic> kept = described.diagnostics().stream()
-                .filter(diagnostic -> !Set.of("NO_COLUMNS", "NO_COMPILED_SQL").contains(diagnostic.code()))
-                .toList();
-        return DbtProject.builder()
-                .from(described)
-                .diagnostics(kept)
-                .addAllDiagnostics(Gaps.of(described))
-                .build();
     }
 
     // Another warehouse's letter case says nothing here, and would put quotes on every name.

@@ -48,6 +48,7 @@ final class Reporter {
                 .coverage(evidence.coverage())
                 .addAllDiagnostics(evidence.diagnostics())
                 .addAllDiagnostics(project.diagnostics())
+                .addAllDiagnostics(project.gaps())
                 .models(models)
                 .omittedModels(
                         options.select().isEmpty()

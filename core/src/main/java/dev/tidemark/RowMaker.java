@@ -66,7 +66,7 @@ final class RowMaker {
                 evidence,
                 PlanOptions.builder()
                         .lateDays(options.lateDays())
-                        .files(options.files())
+                        .modelFiles(options.modelFiles())
                         .build());
         templates = Templates.of(dialect, adapter);
         upstream = new Upstream(project, evidence);

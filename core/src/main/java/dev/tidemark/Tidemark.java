@@ -17,19 +17,16 @@ public final class Tidemark {
 
     /** The candidate report: a row for each model with a run in the window. */
     public static Report analyze(DbtProject project, QueryHistory history, AnalysisOptions options) {
-        return new Reporter(Gathered.from(Gaps.notedIn(project), history, options), options)
-                .report(Reporter.Rows.WITH_RUNS);
+        return new Reporter(Gathered.from(project, history, options), options).report(Reporter.Rows.WITH_RUNS);
     }
 
     /** A row for every table and incremental model, from the project alone: plans and audits, but no runs. */
     public static Report plan(DbtProject project, Dialect dialect, AnalysisOptions options) {
-        return new Reporter(Gathered.withoutHistory(Gaps.notedIn(project), dialect), options)
-                .report(Reporter.Rows.STORED_MODELS);
+        return new Reporter(Gathered.withoutHistory(project, dialect), options).report(Reporter.Rows.STORED_MODELS);
     }
 
     /** A row for every table and incremental model, with what the history adds to their plans and audits. */
     public static Report plan(DbtProject project, QueryHistory history, AnalysisOptions options) {
-        return new Reporter(Gathered.from(Gaps.notedIn(project), history, options), options)
-                .report(Reporter.Rows.STORED_MODELS);
+        return new Reporter(Gathered.from(project, history, options), options).report(Reporter.Rows.STORED_MODELS);
     }
 }

@@ -31,7 +31,7 @@ final class AnalysisInputs {
         return rules.addTo(window.options(project.projectFile()), project.projectFile())
                 .prices(prices.prices())
                 .probe(live.probe())
-                .files(project.files())
+                .modelFiles(project.files())
                 .progress(progress)
                 .build();
     }

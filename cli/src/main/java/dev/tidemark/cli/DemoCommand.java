@@ -51,7 +51,7 @@ final class DemoCommand implements Callable<Integer> {
                     .asOf(DemoProject.AS_OF)
                     .select(Optional.ofNullable(select))
                     .prices(DemoProject.PRICES)
-                    .files(ModelFiles.in(folder))
+                    .modelFiles(ModelFiles.in(folder))
                     .build();
             return output.write(
                     Tidemark.analyze(project, source.openExports(folder.resolve("history.csv")), options),

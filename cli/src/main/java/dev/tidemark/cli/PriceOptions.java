@@ -24,7 +24,7 @@ final class PriceOptions {
 
     Prices prices() {
         Prices.Builder prices = Prices.builder();
-        Optional.ofNullable(perUnit).ifPresent(prices::perUnit);
+        Optional.ofNullable(perUnit).ifPresent(prices::perComputeUnit);
         Optional.ofNullable(perHour).ifPresent(prices::perHour);
         Optional.ofNullable(perTb).ifPresent(prices::perTb);
         Optional.ofNullable(currency).ifPresent(prices::currency);

@@ -10,7 +10,7 @@ public interface AttributedBuild {
     String modelId();
 
     /** How that is known. */
-    AttributedBy by();
+    AttributedBy attributedBy();
 
     /** Starts an empty builder. */
     static Builder builder() {

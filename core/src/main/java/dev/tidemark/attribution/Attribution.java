@@ -40,7 +40,7 @@ public final class Attribution {
                 .apply(statement)
                 .map(found -> AttributedBuild.builder()
                         .modelId(found.getKey())
-                        .by(found.getValue())
+                        .attributedBy(found.getValue())
                         .build());
     }
 

@@ -89,8 +89,8 @@ public final class CostEstimator {
     }
 
     private Optional<Money> money(List<ModelRun> runs, Optional<Total> units) {
-        if (prices.perUnit().isPresent() && units.isPresent()) {
-            return atUsersPrice(prices.perUnit(), units.get().amount(), unitsPhrase(units.get()) + ",", "each");
+        if (prices.perComputeUnit().isPresent() && units.isPresent()) {
+            return atUsersPrice(prices.perComputeUnit(), units.get().amount(), unitsPhrase(units.get()) + ",", "each");
         }
         if (prices.perHour().isPresent() && millis(runs) > 0) {
             return atUsersPrice(prices.perHour(), millis(runs) / MILLIS_AN_HOUR, "execution time", "an hour");

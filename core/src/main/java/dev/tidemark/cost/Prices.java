@@ -12,7 +12,7 @@ import org.immutables.value.Value;
 @Value.Immutable
 public interface Prices {
     /** The price of one of the warehouse's compute units: a credit or a DBU. */
-    OptionalDouble perUnit();
+    OptionalDouble perComputeUnit();
 
     /** The price of an hour of a statement's execution time. */
     OptionalDouble perHour();
@@ -29,7 +29,7 @@ public interface Prices {
     /** Rejects a price that is negative or no number. */
     @Value.Check
     default void check() {
-        for (OptionalDouble price : List.of(perUnit(), perHour(), perTb())) {
+        for (OptionalDouble price : List.of(perComputeUnit(), perHour(), perTb())) {
             if (price.isPresent() && !(Double.isFinite(price.getAsDouble()) && price.getAsDouble() >= 0)) {
                 throw new InvalidInputException("A price must be zero or more, not " + price.getAsDouble() + ".");
             }

@@ -30,8 +30,16 @@ public interface DbtProject {
     /** The Jinja of each macro of the project and its packages, by {@code unique_id}. dbt's own are left out. */
     Map<String, String> macros();
 
-    /** What was odd or missing in the artifacts. */
+    /** What was odd in the artifacts, or could not be read from the warehouse. See also {@link #gaps()}. */
     List<Diagnostic> diagnostics();
+
+    /**
+     * What the table and incremental models lack, worked out from the nodes as they are now: {@code NO_COLUMNS} and
+     * {@code NO_COMPILED_SQL}. A report includes these.
+     */
+    default List<Diagnostic> gaps() {
+        return Gaps.of(this);
+    }
 
     /** The node with this {@code unique_id}. */
     default Optional<DbtNode> node(String uniqueId) {

@@ -1,5 +1,6 @@
 package dev.tidemark.format;
 
+import dev.tidemark.internal.Phrases;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +24,7 @@ public final class Amounts {
     }
 
     /** A time such as {@code 4.2 s}, {@code 3.5 min} or {@code 1.2 h}. */
-    public static String time(Duration time) {
+    public static String duration(Duration time) {
         double seconds = time.toMillis() / 1000.0;
         if (seconds < 90) {
             return decimal(seconds, seconds < 10 ? 1 : 0) + " s";
@@ -52,7 +53,7 @@ public final class Amounts {
 
     /** A count with a regular noun: {@code 1 model}, {@code 1,200 models}. */
     public static String count(long count, String noun) {
-        return count(count) + " " + noun + (count == 1 ? "" : "s");
+        return Phrases.count(count, noun);
     }
 
     private static String decimal(double amount, int places) {

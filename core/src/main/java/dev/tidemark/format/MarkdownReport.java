@@ -45,7 +45,10 @@ final class MarkdownReport {
                     false,
                     row -> ifConvertible(
                             row, Optional.of(row.suggestedIncrementalStrategy().dbtName()))),
-            new Column("Key", false, row -> ifConvertible(row, Wording.key(row).map(Markdown::name))),
+            new Column(
+                    "Key",
+                    false,
+                    row -> ifConvertible(row, Wording.uniqueKey(row).map(Markdown::name))),
             new Column(
                     "Filter",
                     false,
@@ -81,11 +84,10 @@ final class MarkdownReport {
         section(
                 "Savings made",
                 report.models().stream()
-                        .flatMap(
-                                row -> row
-                                        .realizedSaving()
-                                        .map(saving -> bullet(row.selector(), Wording.realized(saving)))
-                                        .stream())
+                        .flatMap(row -> row
+                                .realizedSaving()
+                                .map(saving -> bullet(row.selector(), Wording.realizedSaving(saving)))
+                                .stream())
                         .toList(),
                 MOST_FOR_A_LIST);
         section(
@@ -170,7 +172,7 @@ final class MarkdownReport {
         row.recommendationReason().ifPresent(reason -> blocks.add("**Why.** " + Markdown.text(reason) + "\n"));
         blocks.addAll(findings(row.audit()));
         row.plan().ifPresent(plan -> {
-            blocks.add("**Verdict.** " + Wording.meaning(plan.verdict()) + "\n");
+            blocks.add("**Verdict.** " + Wording.verdict(plan.verdict()) + "\n");
             blocks.addAll(findings(plan.findings()));
             blocks.addAll(assumptions("Conditions to confirm", plan, assumption -> !assumption.base()));
             blocks.addAll(assumptions("Base assumptions", plan, Assumption::base));

@@ -46,7 +46,7 @@ public final class Wording {
             return report.omittedModels() > 0 ? "No model passes the filters." : "There is no model to report on.";
         }
         if (report.lookbackDays().isEmpty()) {
-            return verdicts(report);
+            return verdictCounts(report);
         }
         Totals totals = report.totals();
         String among = report.omittedModels() > 0 ? " among the models shown" : "";
@@ -70,7 +70,7 @@ public final class Wording {
     }
 
     /** How many tables got each verdict, and how many findings the audits made. */
-    public static String verdicts(Report report) {
+    public static String verdictCounts(Report report) {
         Map<Verdict, Long> counts = report.models().stream()
                 .flatMap(row -> row.plan().stream())
                 .collect(Collectors.groupingBy(ConversionPlan::verdict, TreeMap::new, Collectors.counting()));
@@ -86,7 +86,7 @@ public final class Wording {
     }
 
     /** What a verdict means. */
-    public static String meaning(Verdict verdict) {
+    public static String verdict(Verdict verdict) {
         return switch (verdict) {
             case SAFE -> "The rewrite gives the same rows as a rebuild, under the base assumptions alone.";
             case CONDITIONAL -> "The rewrite gives the same rows as a rebuild only if further assumptions hold.";
@@ -96,7 +96,7 @@ public final class Wording {
     }
 
     /** The columns that go in {@code unique_key}: those of the rewrite, which may be a group, or else the suggested key. */
-    public static Optional<String> key(ModelReport row) {
+    public static Optional<String> uniqueKey(ModelReport row) {
         Optional<Rewrite> byGroup = row.plan()
                 .flatMap(ConversionPlan::rewrite)
                 .filter(rewrite ->
@@ -131,14 +131,14 @@ public final class Wording {
     }
 
     /** Scan and time per run before and after a conversion. */
-    public static String realized(RealizedSaving saving) {
+    public static String realizedSaving(RealizedSaving saving) {
         String refreshes =
                 saving.fullRefreshesAfter() == 0 ? "" : ", " + saving.fullRefreshesAfter() + " of them in full";
         return "Incremental since " + LocalDate.ofInstant(saving.convertedAt(), ZoneOffset.UTC) + ": a run went from "
                 + Amounts.gigabytes(saving.gbPerRunBefore()) + " to " + Amounts.gigabytes(saving.gbPerRunAfter())
                 + share(saving.scanSavedShare())
-                + " and from " + Amounts.time(saving.timePerRunBefore()) + " to "
-                + Amounts.time(saving.timePerRunAfter()) + share(saving.timeSavedShare())
+                + " and from " + Amounts.duration(saving.timePerRunBefore()) + " to "
+                + Amounts.duration(saving.timePerRunAfter()) + share(saving.timeSavedShare())
                 + ", over " + Amounts.count(saving.runsBefore(), "rebuild") + " before and "
                 + Amounts.count(saving.runsAfter(), "run") + " since" + refreshes + "."
                 + (saving.savedLittle()

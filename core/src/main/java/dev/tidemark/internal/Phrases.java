@@ -12,7 +12,7 @@ public final class Phrases {
     /** Such as "1 day" or "1,200 days". */
     public static String count(long count, String noun) {
         StringBuilder digits = new StringBuilder(Long.toString(count));
-        for (int at = digits.length() - 3; at > 0; at -= 3) {
+        for (int at = digits.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
             digits.insert(at, ',');
         }
         return digits + " " + noun + (count == 1 ? "" : "s");

@@ -49,7 +49,7 @@ final class ModelPlanner {
         this.preferred = preferred;
         String raw = model.rawCode().orElse("");
         stored = isOwn(setting, model)
-                ? options.files().read(model).filter(text -> bare(text).equals(bare(raw)))
+                ? options.modelFiles().read(model).filter(text -> bare(text).equals(bare(raw)))
                 : Optional.empty();
         file = stored.orElse(raw.endsWith("\n") ? raw : raw + new Edits(raw).newline());
     }

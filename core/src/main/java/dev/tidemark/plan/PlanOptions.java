@@ -11,7 +11,7 @@ public interface PlanOptions {
 
     /** Where the text of the model files comes from. By default it is the manifest's copy. */
     @Value.Default
-    default ModelFiles files() {
+    default ModelFiles modelFiles() {
         return ModelFiles.none();
     }
 

@@ -17,18 +17,18 @@ public final class Strategies {
      */
     public static StrategyChoice matrix(DmlStats dml, Layout layout, TypeFamily filterType) {
         if (dml.updates() > 0 || dml.merges() > 0) {
-            return new StrategyChoice(Strategy.MERGE, Confidence.HIGH);
+            return StrategyChoice.of(Strategy.MERGE, Confidence.HIGH);
         }
         if (dml.deletes() > 0) {
-            return new StrategyChoice(Strategy.MERGE, Confidence.MEDIUM);
+            return StrategyChoice.of(Strategy.MERGE, Confidence.MEDIUM);
         }
         if (dml.isEmpty()) {
-            return new StrategyChoice(Strategy.MERGE, Confidence.LOW);
+            return StrategyChoice.of(Strategy.MERGE, Confidence.LOW);
         }
         if (!layout.isEmpty()) {
-            return new StrategyChoice(Strategy.INSERT_OVERWRITE, Confidence.LOW);
+            return StrategyChoice.of(Strategy.INSERT_OVERWRITE, Confidence.LOW);
         }
-        return new StrategyChoice(filterType.isTemporal() ? Strategy.DELETE_INSERT : Strategy.APPEND, Confidence.LOW);
+        return StrategyChoice.of(filterType.isTemporal() ? Strategy.DELETE_INSERT : Strategy.APPEND, Confidence.LOW);
     }
 
     /** The matrix's choice after the guards, with its key, filter column and notes. */

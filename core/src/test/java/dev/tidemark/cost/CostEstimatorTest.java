@@ -57,7 +57,7 @@ class CostEstimatorTest {
 
         assertThat(at(Prices.builder()).costAndSaving(tenRuns((day, run) -> {}), 1))
                 .isEqualTo(nothing);
-        assertThat(at(Prices.builder().perUnit(3)).cost(tenRuns((day, run) -> {})))
+        assertThat(at(Prices.builder().perComputeUnit(3)).cost(tenRuns((day, run) -> {})))
                 .isEqualTo(nothing);
         assertThat(at(Prices.builder().perHour(3)).costAndSaving(List.of(), 1)).isEqualTo(nothing);
     }
@@ -76,7 +76,7 @@ class CostEstimatorTest {
     void prefersTheUsersPricesInOrderAndThenTheListPrice() {
         List<ModelRun> runs = tenRuns((day, run) -> run.computeUnits(2).cost(1));
 
-        assertThat(at(Prices.builder().perUnit(3).perHour(8).perTb(4)).cost(runs))
+        assertThat(at(Prices.builder().perComputeUnit(3).perHour(8).perTb(4)).cost(runs))
                 .satisfies(estimate -> assertThat(estimate.monthlyCost()).hasValue(30))
                 .satisfies(estimate ->
                         assertThat(estimate.costMethod()).contains("Estimated as DBUs from the bill, at 3 USD each."));
@@ -146,6 +146,7 @@ class CostEstimatorTest {
     @ParameterizedTest
     @ValueSource(doubles = {-1, Double.NaN, Double.POSITIVE_INFINITY})
     void rejectsAnImpossiblePrice(double price) {
-        assertThatThrownBy(() -> Prices.builder().perUnit(price).build()).isInstanceOf(InvalidInputException.class);
+        assertThatThrownBy(() -> Prices.builder().perComputeUnit(price).build())
+                .isInstanceOf(InvalidInputException.class);
     }
 }

@@ -35,12 +35,13 @@ class DbtArtifactsTest {
     }
 
     @Test
-    void anUnknownSchemaLoadsWithAWarning() throws IOException {
+    void anUnknownSchemaLoadsWithAWarningAndSaysWhatIsMissing() throws IOException {
         DbtProject project = read(20, """
                 "model.p.a": {"resource_type": "model", "name": "a", "novel": [{"x": NaN}], "config": {"materialized": "table", "unique_key": null},
                   "columns": {"description": {"name": "description", "data_type": "text"}}}""");
 
         assertThat(project.diagnostics()).extracting(Diagnostic::code).containsExactly("UNKNOWN_SCHEMA_VERSION");
+        assertThat(project.gaps()).extracting(Diagnostic::code).containsExactly("NO_COLUMNS", "NO_COMPILED_SQL");
         assertThat(project.select("a").columns()).containsExactly(ColumnInfo.of("description", "text"));
     }
 

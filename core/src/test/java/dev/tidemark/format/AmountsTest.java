@@ -25,7 +25,7 @@ class AmountsTest {
     @ParameterizedTest
     @CsvSource({"PT0.42S, 0.4 s", "PT75S, 75 s", "PT210S, 3.5 min", "PT2H, 2.0 h"})
     void times(Duration time, String shown) {
-        assertThat(Amounts.time(time)).isEqualTo(shown);
+        assertThat(Amounts.duration(time)).isEqualTo(shown);
     }
 
     @ParameterizedTest

@@ -36,6 +36,6 @@ class MatrixTest {
         Layout layout = clustered ? Layout.builder().addClusterBy("d").build() : Layout.none();
 
         assertThat(Strategies.matrix(DmlStats.of(inserts, updates, deletes, merges), layout, filter))
-                .isEqualTo(new StrategyChoice(strategy, confidence));
+                .isEqualTo(StrategyChoice.of(strategy, confidence));
     }
 }

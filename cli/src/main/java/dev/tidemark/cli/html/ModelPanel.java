@@ -37,7 +37,7 @@ record ModelPanel(Report report, ModelReport model) {
     }
 
     String meaning() {
-        return model.plan().map(plan -> Wording.meaning(plan.verdict())).orElse("");
+        return model.plan().map(plan -> Wording.verdict(plan.verdict())).orElse("");
     }
 
     String reason() {

@@ -135,7 +135,7 @@ final class Page {
                 little ? Tone.CAUTION : Tone.GOOD,
                 row.selector(),
                 TableRow.anchor(row.selector()),
-                Wording.realized(saving));
+                Wording.realizedSaving(saving));
     }
 
     /** Takes the ranked chart's place when there is no history. */

@@ -88,7 +88,7 @@ record TableRow(ModelReport model) {
 
     /** The key of a model that can be converted, or else what stands in the way. */
     String remark() {
-        return model.isConvertible() ? Wording.key(model).orElse("") : ModelFacts.findingCodes(model);
+        return model.isConvertible() ? Wording.uniqueKey(model).orElse("") : ModelFacts.findingCodes(model);
     }
 
     /** What the filter box searches. */

@@ -69,7 +69,7 @@ final class ModelDetail {
     private void title() {
         Optional<Verdict> verdict = row.plan().map(ConversionPlan::verdict);
         screen.heading("== " + Printable.line(row.selector()) + " ==");
-        verdict.ifPresent(value -> screen.paragraph(Style.of(value), value + ": " + Wording.meaning(value)));
+        verdict.ifPresent(value -> screen.paragraph(Style.of(value), value + ": " + Wording.verdict(value)));
     }
 
     private <T> void section(String title, List<T> items, Consumer<T> print) {

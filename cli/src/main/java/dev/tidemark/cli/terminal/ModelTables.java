@@ -37,7 +37,7 @@ final class ModelTables {
                                 row -> Wording.saving(row).orElse("")),
                         VERDICT,
                         ranked("Strategy", Fit.WORD, 2, advice(ModelTables::strategy)),
-                        ranked("Key", Fit.LIST, 4, advice(Wording::key)),
+                        ranked("Key", Fit.LIST, 4, advice(Wording::uniqueKey)),
                         ranked("Filter", Fit.LIST, 6, advice(ModelReport::suggestedFilterColumn))),
                 rows);
     }
@@ -57,7 +57,7 @@ final class ModelTables {
                                 "Key",
                                 Fit.LIST,
                                 4,
-                                rewrite(row -> Wording.key(row).map(key -> TextWidth.cutEnd(key, LONGEST_KEY)))),
+                                rewrite(row -> Wording.uniqueKey(row).map(key -> TextWidth.cutEnd(key, LONGEST_KEY)))),
                         plain("Filter", Fit.LIST, 5, rewrite(ModelReport::suggestedFilterColumn)),
                         plain("Findings", Fit.LIST, 1, ModelFacts::findingCodes)),
                 rows);

@@ -40,7 +40,7 @@ public final class TerminalViews {
 
     /** Each table's verdict and each incremental model's audit. */
     public String verdicts(Report report) {
-        Screen screen = titledScreen(report, Wording.verdicts(report));
+        Screen screen = titledScreen(report, Wording.verdictCounts(report));
         ModelTables.verdicts(ModelFacts.inReadingOrder(report)).print(screen);
         List<ModelReport> audited =
                 report.models().stream().filter(row -> !row.audit().isEmpty()).toList();
@@ -104,7 +104,7 @@ public final class TerminalViews {
             screen.paragraph(Style.DIM, "* a candidate");
         }
         report.changes().ifPresent(changes -> changes(screen, changes));
-        modelNotes(screen, report, "Savings made", row -> row.realizedSaving().map(Wording::realized));
+        modelNotes(screen, report, "Savings made", row -> row.realizedSaving().map(Wording::realizedSaving));
         modelNotes(
                 screen,
                 report,

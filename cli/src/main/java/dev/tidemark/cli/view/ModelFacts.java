@@ -55,7 +55,7 @@ public final class ModelFacts {
         }
         Wording.saving(row)
                 .ifPresent(saving -> facts.add(new Labelled("Saving", estimate(saving, cost.savingMethod()))));
-        row.realizedSaving().ifPresent(saving -> facts.add(new Labelled("Saved", Wording.realized(saving))));
+        row.realizedSaving().ifPresent(saving -> facts.add(new Labelled("Saved", Wording.realizedSaving(saving))));
         if (report.lookbackDays().isPresent()) {
             facts.add(new Labelled(
                     "Writes",
@@ -175,9 +175,9 @@ public final class ModelFacts {
         Optional<Rewrite> rewrite = row.plan().flatMap(ConversionPlan::rewrite);
         if (rewrite.filter(parts -> parts.key().isEmpty() && !parts.replaceBy().isEmpty())
                 .isPresent()) {
-            return Wording.key(row).orElseThrow() + " (not unique: rows that share it are replaced together)";
+            return Wording.uniqueKey(row).orElseThrow() + " (not unique: rows that share it are replaced together)";
         }
-        return Wording.key(row)
+        return Wording.uniqueKey(row)
                 .map(key -> key
                         + row.uniqueKeyEvidence()
                                 .map(evidence -> " (" + keyEvidence(evidence) + ")")
@@ -194,7 +194,7 @@ public final class ModelFacts {
 
     private static String runs(RunStats runs) {
         return Amounts.count(runs.runCount()) + ", averaging " + Amounts.gigabytes(runs.avgBytesScannedGb()) + " and "
-                + Amounts.time(runs.avgExecutionTime()) + ", which makes "
+                + Amounts.duration(runs.avgExecutionTime()) + ", which makes "
                 + Amounts.gigabytes(runs.estimatedMonthlyBytesScannedGb()) + " a month";
     }
 

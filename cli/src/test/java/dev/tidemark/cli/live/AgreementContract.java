@@ -92,7 +92,7 @@ abstract class AgreementContract {
         AnalysisOptions options = AnalysisOptions.builder()
                 .asOf(AS_OF)
                 .lookbackDays(10)
-                .prices(Prices.builder().perUnit(3).perHour(2).build())
+                .prices(Prices.builder().perComputeUnit(3).perHour(2).build())
                 .build();
         List<QueryRecord> inWindow = new ArrayList<>();
         account.forEachStatement(record -> Optional.of(record)

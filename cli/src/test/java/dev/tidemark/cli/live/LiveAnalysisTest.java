@@ -79,7 +79,7 @@ class LiveAnalysisTest {
 
     @Test
     void needsNoCatalogAndTouchesNoTableUnlessAsked() {
-        options.prices(Prices.builder().perUnit(3).build());
+        options.prices(Prices.builder().perComputeUnit(3).build());
 
         ModelReport scans = analyze();
 

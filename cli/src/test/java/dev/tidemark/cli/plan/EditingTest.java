@@ -260,7 +260,7 @@ class EditingTest {
         Files.writeString(file, layout.formatted(layout.contains("\r") ? sql.replace("\n", "\r\n") : sql));
         ConversionPlan plan = project.table(sql)
                 .change("m", node -> node.path("models/my m.sql"))
-                .options(PlanOptions.builder().files(ModelFiles.in(folder)))
+                .options(PlanOptions.builder().modelFiles(ModelFiles.in(folder)))
                 .plan();
 
         apply(plan, folder);
@@ -282,7 +282,7 @@ class EditingTest {
 
     @Test
     void aFileThatChangedSinceTheManifestIsIgnored() {
-        project.options(PlanOptions.builder().files(model -> Optional.of("select 1")));
+        project.options(PlanOptions.builder().modelFiles(model -> Optional.of("select 1")));
 
         assertThat(rewritten(PLAIN)).contains(PLAIN);
     }

@@ -10,7 +10,7 @@ import org.assertj.core.api.AbstractAssert;
  * @param <S> the assertion's own type
  * @param <T> the subject's type
  */
-public abstract class ExplainedAssert<S extends ExplainedAssert<S, T>, T> extends AbstractAssert<S, T> {
+abstract class ExplainedAssert<S extends ExplainedAssert<S, T>, T> extends AbstractAssert<S, T> {
     ExplainedAssert(T subject, Class<S> self) {
         super(subject, self);
     }

@@ -27,7 +27,7 @@ public interface Input {
     /** Its name in SQL. By default its schema is the source's name, or {@code analytics}. */
     @Value.Default
     default Relation relation() {
-        return Relation.of(sourceName().orElse(ReplayModel.DEFAULT_SCHEMA), name());
+        return Relation.of(sourceName().orElse(Project.DEFAULT_SCHEMA), name());
     }
 
     /** Its columns, with the warehouse's type names. A column with no type holds text. */

@@ -18,6 +18,9 @@ import java.util.Set;
 
 /** The inputs and models of a sandbox, and their Jinja. */
 final class Project {
+    /** The schema of the models and inputs that name none. */
+    static final String DEFAULT_SCHEMA = "analytics";
+
     private final Dialect dialect;
     private final Map<Relation, Input> inputs = new LinkedHashMap<>();
     private final Map<String, ReplayModel> models = new HashMap<>();

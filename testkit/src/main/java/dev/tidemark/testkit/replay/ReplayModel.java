@@ -9,9 +9,6 @@ import org.immutables.value.Value;
 /** A dbt model to run. */
 @Value.Immutable
 public interface ReplayModel {
-    /** The schema of the models and inputs that name none. */
-    String DEFAULT_SCHEMA = "analytics";
-
     /** The name that {@code ref} takes. */
     String name();
 
@@ -30,10 +27,10 @@ public interface ReplayModel {
     /** The value of {@code target.name}. Without it, a model that reads {@code target} is refused. */
     Optional<String> target();
 
-    /** Its name in SQL. */
+    /** Its name in SQL. By default its schema is {@code analytics}. */
     @Value.Default
     default Relation relation() {
-        return Relation.of(DEFAULT_SCHEMA, name());
+        return Relation.of(Project.DEFAULT_SCHEMA, name());
     }
 
     /** The file to rebuild from for a comparison, such as the table model that this one replaces. By default its own. */

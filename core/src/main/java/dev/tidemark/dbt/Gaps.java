@@ -1,8 +1,5 @@
-package dev.tidemark;
+package dev.tidemark.dbt;
 
-import dev.tidemark.dbt.ColumnOrigin;
-import dev.tidemark.dbt.DbtNode;
-import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.internal.Phrases;
 import dev.tidemark.model.Diagnostic;
 import java.util.ArrayList;
@@ -12,7 +9,6 @@ import java.util.List;
 final class Gaps {
     private Gaps() {}
 
-    /** The diagnostics {@code NO_COLUMNS} and {@code NO_COMPILED_SQL}, where they apply. */
     static List<Diagnostic> of(DbtProject project) {
         List<String> withoutColumns = new ArrayList<>();
         List<String> withoutSql = new ArrayList<>();
@@ -45,10 +41,5 @@ final class Gaps {
                             + " compile` writes."));
         }
         return gaps;
-    }
-
-    /** The project, with its gaps after its other diagnostics. */
-    static DbtProject notedIn(DbtProject project) {
-        return DbtProject.builder().from(project).addAllDiagnostics(of(project)).build();
     }
 }
