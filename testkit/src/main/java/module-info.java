@@ -1,4 +1,10 @@
-/** Fixtures for dbt tooling, a contract suite for history sources, and the replay engine. */
+/**
+ * Fixtures for dbt tooling, a contract suite for history sources, and the replay engine.
+ *
+ * <p>The conventions of {@code dev.tidemark.core} hold here too, except that a {@code Sandbox} belongs to one thread and
+ * must be closed. Fixtures and made-up rows repeat exactly within a release, but a later one may make others: do not
+ * keep them as expected output.
+ */
 module dev.tidemark.testkit {
     requires transitive dev.tidemark.core;
     requires transitive java.sql;

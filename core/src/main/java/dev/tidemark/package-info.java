@@ -1,4 +1,7 @@
-/** The entry point: {@link dev.tidemark.Tidemark} makes a report from a dbt project and a query history. */
+/**
+ * The entry point: {@link dev.tidemark.Tidemark} makes a report from a dbt project and a query history. The description
+ * of the module {@code dev.tidemark.core} states what holds for every type: nulls, units, threads and what may change.
+ */
 @NullMarked
 @ValueStyle
 package dev.tidemark;

@@ -11,7 +11,7 @@ import org.immutables.value.Value;
  */
 @Value.Immutable
 public interface Prices {
-    /** The price of one of the warehouse's compute units: a credit or a DBU. */
+    /** The price of one of the warehouse's compute units, such as a credit or a DBU. */
     OptionalDouble perComputeUnit();
 
     /** The price of an hour of a statement's execution time. */

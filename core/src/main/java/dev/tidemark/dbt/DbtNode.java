@@ -35,7 +35,7 @@ public interface DbtNode {
     /** The materialization, which may be a custom one; {@code source} for a source. */
     String materialized();
 
-    /** {@code sql} or {@code python}. */
+    /** {@code sql}, the default, or {@code python}. */
     @Value.Default
     default String language() {
         return "sql";
@@ -50,10 +50,10 @@ public interface DbtNode {
     /** The SQL that dbt compiled; absent after {@code dbt parse}. */
     Optional<String> compiledCode();
 
-    /** The ids of the nodes that it reads. */
+    /** The {@code unique_id}s of the nodes that it reads. */
     List<String> dependsOn();
 
-    /** The ids of the macros that it calls. */
+    /** The {@code unique_id}s of the macros that it calls. {@link DbtProject#macros()} has their text. */
     List<String> macros();
 
     /** Its config. */
@@ -71,7 +71,10 @@ public interface DbtNode {
         return ColumnOrigin.MANIFEST;
     }
 
-    /** Column sets that a constraint, or a test with no {@code where}, declares unique. */
+    /**
+     * Column sets that a constraint, or a test with no {@code where}, declares unique. {@code unique_key} is in the
+     * config.
+     */
     List<List<Identifier>> declaredKeys();
 
     /** Columns that a constraint, or a test with no {@code where}, declares never NULL. */

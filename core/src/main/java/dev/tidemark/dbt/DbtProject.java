@@ -21,7 +21,7 @@ public interface DbtProject {
     /** The version of dbt that wrote the manifest. */
     Optional<String> dbtVersion();
 
-    /** Models, sources, seeds and snapshots by {@code unique_id}. */
+    /** Models, sources, seeds and snapshots by {@code unique_id}, in no stated order. */
     Map<String, DbtNode> nodes();
 
     /** The ids of the nodes that stand for no relation of ours: tests, hooks, analyses and disabled nodes. */

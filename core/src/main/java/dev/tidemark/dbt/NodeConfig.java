@@ -30,7 +30,10 @@ public interface NodeConfig {
     /** The SQL of the pre-hooks and post-hooks, with its Jinja unrendered. */
     List<String> hooks();
 
-    /** Every other entry whose value is a string, a number or a boolean, such as {@code batch_size}. */
+    /**
+     * Every other entry whose value is a string, a number or a boolean, such as {@code batch_size}. An entry stays here
+     * if a later release gives it an accessor.
+     */
     Map<String, String> otherScalars();
 
     /** The names of the other entries whose value is a list or a mapping that holds some text. */

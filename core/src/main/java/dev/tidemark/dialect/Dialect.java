@@ -15,12 +15,14 @@ import java.util.stream.Collectors;
 /**
  * A warehouse's SQL and the behaviour of its dbt adapter. Implementations are stateless and safe to share between
  * threads. Arguments named {@code sql} are SQL expressions, already quoted. Methods added later have defaults.
+ *
+ * <p>Verdicts rest on these answers. Where one is in doubt, keep the default.
  */
 public interface Dialect {
     /** The warehouse's name for people, such as {@code Snowflake}. */
     String displayName();
 
-    /** The manifests' {@code adapter_type} values whose SQL this is. */
+    /** The manifests' {@code adapter_type} values whose SQL this is, in lower case; at least one. */
     Set<String> adapterTypes();
 
     /** How its text is split into tokens. */
@@ -65,7 +67,7 @@ public interface Dialect {
         return column.dataType().map(this::typeFamily).orElse(TypeFamily.UNKNOWN);
     }
 
-    /** A date or timestamp that many days earlier, of the same type. */
+    /** A date or timestamp that many days earlier, of the same type. The days are never negative. */
     String minusDays(String sql, int days);
 
     /** A condition that holds when the two are equal or both NULL. */
@@ -81,7 +83,10 @@ public interface Dialect {
         return false;
     }
 
-    /** Whether {@code insert_overwrite} can, with the right layout and versions, keep the partitions that a run skips. */
+    /**
+     * Whether {@code insert_overwrite} can, with the right layout and versions, keep the partitions that a run skips.
+     * It must be true if {@link #overwritesSinglePartitions} is for any adapter.
+     */
     default boolean canOverwritePartitions() {
         return false;
     }
@@ -101,7 +106,7 @@ public interface Dialect {
         return strategy == Strategy.INSERT_OVERWRITE;
     }
 
-    /** Why {@link #overwritesSinglePartitions} is false, as a clause for the notes. */
+    /** Why {@link #overwritesSinglePartitions} is false, as a clause for the notes, with no capital or full stop. */
     default String whyOverwriteIsUnsafe(DbtAdapter adapter) {
         return "on " + displayName() + " it replaces the whole table with the rows of one run";
     }

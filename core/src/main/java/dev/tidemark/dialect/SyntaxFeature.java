@@ -1,6 +1,9 @@
 package dev.tidemark.dialect;
 
-/** Ways in which SQL text is split into tokens differently from standard SQL. */
+/**
+ * Ways in which SQL text is split into tokens differently from standard SQL. One that a later release adds is off for
+ * every dialect that does not name it.
+ */
 public enum SyntaxFeature {
     /** Backticks quote names and double quotes make strings. Otherwise double quotes quote names. */
     BACKTICK_IDENTIFIERS,

@@ -2,7 +2,11 @@ package dev.tidemark.error;
 
 import org.jspecify.annotations.Nullable;
 
-/** The root of Tidemark's exceptions. A message names the cause and the remedy, and holds no query text or secret. */
+/**
+ * The root of Tidemark's exceptions, and the one for trouble that is not the caller's, such as a warehouse that
+ * refuses. A message names the cause and the remedy, and holds no query text or secret. Later releases may add
+ * subclasses.
+ */
 public class TidemarkException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -19,7 +19,7 @@ public final class ExportedHistory {
      *
      * <p>Each read opens the files afresh, gives every statement in them whatever the window, and closes them. It may
      * use other threads, which have ended when it returns. It throws {@link InvalidInputException}, naming the file, if
-     * one is missing, cut off or lacks a required column. The history is safe to share between threads.
+     * one is missing, cut off or lacks a required column.
      *
      * @throws InvalidInputException if there are no files
      */

@@ -2,7 +2,10 @@ package dev.tidemark.format;
 
 import java.util.HexFormat;
 
-/** Keeps users' text from steering a terminal or reordering a line: each control character is spelled out as an escape. */
+/**
+ * Keeps users' text from steering a terminal or reordering a line: each control character is spelled out as an escape.
+ * It does not escape for HTML, Markdown or SQL.
+ */
 public final class Printable {
     private Printable() {}
 

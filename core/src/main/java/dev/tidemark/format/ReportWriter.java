@@ -13,7 +13,9 @@ import java.io.Writer;
 /** Turns a report into text. A custom report is a lambda of this type. The built-in writers are thread-safe. */
 @FunctionalInterface
 public interface ReportWriter {
-    /** Writes the report. The caller flushes and closes {@code out}. */
+    /**
+     * Writes the report. The caller chooses the encoding, for which UTF-8 is right, and flushes and closes {@code out}.
+     */
     void write(Report report, Writer out) throws IOException;
 
     /** The report as a string. */

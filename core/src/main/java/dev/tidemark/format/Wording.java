@@ -95,7 +95,10 @@ public final class Wording {
         };
     }
 
-    /** The columns that go in {@code unique_key}: those of the rewrite, which may be a group, or else the suggested key. */
+    /**
+     * The columns that go in {@code unique_key}: those of the rewrite, which may be a group, or else the suggested key.
+     * Absent when there are none.
+     */
     public static Optional<String> uniqueKey(ModelReport row) {
         Optional<Rewrite> byGroup = row.plan()
                 .flatMap(ConversionPlan::rewrite)

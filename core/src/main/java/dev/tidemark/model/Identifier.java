@@ -1,7 +1,7 @@
 package dev.tidemark.model;
 
 /**
- * One name in SQL.
+ * One name in SQL. {@code equals} compares the spelling; {@code Dialect.fold} tells whether two name the same thing.
  *
  * @param text the name with no quotes or escapes
  * @param quoted whether its letter case is exact, as for a quoted name or one read from the warehouse's catalog
@@ -17,6 +17,7 @@ public record Identifier(String text, boolean quoted) {
         return new Identifier(text, true);
     }
 
+    /** The text with no quotes: for people, not for SQL. */
     @Override
     public String toString() {
         return text;

@@ -33,7 +33,7 @@ public interface ModelRun {
     /** Compute that the warehouse bills for it, in that warehouse's unit, where the history says. */
     OptionalDouble computeUnits();
 
-    /** The price of that compute, where the warehouse publishes one. */
+    /** The price of that compute, where the warehouse publishes one, in the currency of the history's metering. */
     OptionalDouble cost();
 
     /** Rejects negative amounts. */

@@ -1,6 +1,9 @@
 package dev.tidemark.model;
 
-/** What became of a statement. Each falls in the first outcome that fits, in this order. */
+/**
+ * What became of a statement. Each falls in the first outcome that fits, in this order. Later releases may add
+ * outcomes.
+ */
 public enum Outcome {
     /** Its id was seen before. */
     DUPLICATE,

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * The name of a table or view.
+ * The name of a table or view. {@code equals} compares the spelling, as for an {@link Identifier}.
  *
  * @param parts database, schema and name; the leading parts may be missing
  */
@@ -19,7 +19,7 @@ public record Relation(List<Identifier> parts) {
         }
     }
 
-    /** A relation of unquoted parts. */
+    /** A relation of unquoted parts, one an argument. A dot inside a part does not split it. */
     public static Relation of(String... parts) {
         return new Relation(Arrays.stream(parts).map(Identifier::plain).toList());
     }

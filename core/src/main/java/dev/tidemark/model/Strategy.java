@@ -3,7 +3,7 @@ package dev.tidemark.model;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** dbt's incremental strategies. */
+/** dbt's own incremental strategies. Which of them an adapter has, and how it runs them, is its dialect's to say. */
 public enum Strategy {
     APPEND("append"),
     MERGE("merge"),

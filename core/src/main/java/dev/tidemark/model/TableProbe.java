@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import org.immutables.value.Value;
 
-/** What was measured in one table's data. */
+/** What was measured in one table's data. A key or column with no entry was not measured. */
 @Value.Immutable
 public interface TableProbe {
     /** Keys that were counted and are unique. */

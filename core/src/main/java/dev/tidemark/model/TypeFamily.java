@@ -1,6 +1,9 @@
 package dev.tidemark.model;
 
-/** What a column's type means to the rules, whatever the warehouse calls it. */
+/**
+ * What a column's type means to the rules, whatever the warehouse calls it. A later release may give a type that is
+ * {@link #OTHER} today a family of its own.
+ */
 public enum TypeFamily {
     DATE,
     TIMESTAMP,

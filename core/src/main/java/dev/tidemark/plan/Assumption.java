@@ -28,7 +28,10 @@ public interface Assumption {
     /** What must hold and what happens otherwise, for people. */
     String message();
 
-    /** A query that checks it, where SQL can. */
+    /**
+     * A query whose {@code violations} counts the breaches in today's data, where SQL can check it. It is never run for
+     * you.
+     */
     Optional<String> checkSql();
 
     /** Starts an empty builder. */

@@ -13,16 +13,22 @@ public interface ConversionPlan {
     /** The SQL or evidence behind the verdict. */
     List<Finding> findings();
 
-    /** All that the promise rests on. */
+    /** All that the verdict rests on, for {@code SAFE} too. The table equals a rebuild only while every one holds. */
     List<Assumption> assumptions();
 
     /** The whole model file, converted. Present only for {@code SAFE} and {@code CONDITIONAL}. */
     Optional<String> rewrittenSql();
 
-    /** A query that counts the rows differing between the converted table and a rebuild. */
+    /**
+     * A query whose {@code differing_rows} counts the rows that differ between the converted table and a rebuild.
+     * Absent with no rewrite.
+     */
     Optional<String> compareSql();
 
-    /** The change from the model's file to {@link #rewrittenSql()}, as a unified diff that {@code git apply} takes. */
+    /**
+     * The change from the model's file to {@link #rewrittenSql()}, as a unified diff that {@code git apply} takes in
+     * the project's folder. Absent with no rewrite, and for a model of an installed package.
+     */
     Optional<String> patch();
 
     /** What the conversion consists of. Present with {@link #rewrittenSql()}. */

@@ -4,7 +4,7 @@ import dev.tidemark.model.Identifier;
 import java.util.List;
 import org.immutables.value.Value;
 
-/** A parent whose new and changed rows an incremental run finds. */
+/** A direct parent of a converted model whose new and changed rows an incremental run finds. */
 @Value.Immutable
 public interface DrivingInput {
     /** The parent's {@code unique_id}. */
@@ -16,7 +16,7 @@ public interface DrivingInput {
     /** Whether that is a change or load time, which finds changed rows too, and not an event time or a sequence. */
     boolean findsChanges();
 
-    /** Sets of its columns that are known or assumed to be unique. */
+    /** Sets of its columns that are known or assumed to be unique; empty when there is none. */
     List<List<Identifier>> keys();
 
     /** Starts an empty builder. */

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /**
  * Gives models' files exactly as they are stored. The manifest's copy has lost the white space at both ends, which a
- * patch needs in order to apply to every file.
+ * patch needs in order to apply to every file. An analysis may call an implementation from several threads at once.
  */
 @FunctionalInterface
 public interface ModelFiles {

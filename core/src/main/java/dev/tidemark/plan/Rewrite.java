@@ -11,13 +11,19 @@ import java.util.Map;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** A conversion in parts, for tools that run or explain it. */
+/**
+ * A conversion in parts, for tools that run or explain it. To convert a model, use {@link
+ * ConversionPlan#rewrittenSql()} or the patch: the parts alone do not make up the file.
+ */
 @Value.Immutable
 public interface Rewrite {
     /** The strategy in the config. */
     Strategy strategy();
 
-    /** The {@code unique_key} in the config: a key of the rows, or the columns of a group that is replaced whole. */
+    /**
+     * The {@code unique_key} in the config: a key of the rows, or the columns of a group that is replaced whole. Empty
+     * when the config has none.
+     */
     List<Identifier> replaceBy();
 
     /** The key of the model's rows, when {@link #replaceBy()} is one. */
@@ -35,7 +41,10 @@ public interface Rewrite {
         return Layout.none();
     }
 
-    /** The {@code is_incremental()} block that is added to the first filtered input. */
+    /**
+     * The {@code is_incremental()} block that is added to the first filtered input. Other inputs may have others, so
+     * pasting this one is not the conversion.
+     */
     String filterTemplate();
 
     /** The converted model's compiled SQL on its first run and on a full refresh. */
@@ -62,7 +71,10 @@ public interface Rewrite {
         return false;
     }
 
-    /** The recommendation with this conversion's strategy, key, filter column and late days. */
+    /**
+     * A copy of the recommendation with this conversion's strategy, key, filter column, late days and layout, so that
+     * templates made from it agree with the plan.
+     */
     default Recommendation applyTo(Recommendation first) {
         return Reconciliation.of(first, this);
     }

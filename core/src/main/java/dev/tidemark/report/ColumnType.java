@@ -1,6 +1,6 @@
 package dev.tidemark.report;
 
-/** The kind of value in a {@link ReportColumn}. */
+/** The kind of value in a {@link ReportColumn}. Later releases may add kinds. */
 public enum ColumnType {
     /** A {@code String}. */
     TEXT,

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** One row of the report. Accessors carry the names of the report's columns. */
+/**
+ * One row of the report. Accessors carry the names of the report's columns. A row has suggestions whatever its verdict,
+ * so look at {@link #plan()} before using them.
+ */
 @Value.Immutable
 public interface ModelReport {
     /** The model's {@code unique_id}. */
@@ -49,7 +52,7 @@ public interface ModelReport {
     /** The runs in time order. */
     List<ModelRun> runs();
 
-    /** Whether it is a table that scans enough, often enough, to be worth converting. */
+    /** Whether it is a table that scans enough, often enough, to be worth converting. That does not make it safe to. */
     boolean isCandidate();
 
     /** Statements that wrote to the model's table, other than its own builds. */
@@ -96,7 +99,7 @@ public interface ModelReport {
     /** A query that says whether the key is unique; absent with no key. */
     Optional<String> validateUniquenessSql();
 
-    /** The {@code is_incremental()} block. */
+    /** The {@code is_incremental()} block; absent for a Python model. The plan's rewrite is the whole conversion. */
     Optional<String> incrementalFilterTemplate();
 
     /** The {@code config} call. */
@@ -111,10 +114,10 @@ public interface ModelReport {
     /** Whether and how to convert it; present for a {@code table} model. */
     Optional<ConversionPlan> plan();
 
-    /** What is wrong with a model that is already incremental. */
+    /** What is wrong with a model that is already incremental; empty for any other. */
     List<Finding> audit();
 
-    /** Its cost and likely saving. */
+    /** Its cost and likely saving, with every figure absent that has no basis. */
     @Value.Default
     default CostEstimate cost() {
         return CostEstimate.builder().build();

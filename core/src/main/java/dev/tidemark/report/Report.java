@@ -37,7 +37,7 @@ public interface Report {
     /** The rows: highest score first, then by id, unless a {@link RowSelection} put them in another order. */
     List<ModelReport> models();
 
-    /** How many rows a {@link RowSelection} left out. Zero for a whole report. */
+    /** How many rows a {@link RowSelection}, or the choice of one model, left out. Zero for a whole report. */
     @Value.Default
     default int omittedModels() {
         return 0;
@@ -61,7 +61,7 @@ public interface Report {
         return TotalsCalculator.sum(models());
     }
 
-    /** The first row with this {@code unique_id}, selector or name. */
+    /** The first row with this {@code unique_id}, selector or name, in its exact letter case. */
     default Optional<ModelReport> model(String name) {
         return models().stream()
                 .filter(row -> row.dbtModel().equals(name)

@@ -24,7 +24,7 @@ public interface RowSelection {
         return RowOrder.SCORE;
     }
 
-    /** How many rows to keep, after filtering and sorting. */
+    /** How many rows to keep, after filtering and sorting; all of them when absent. */
     OptionalInt top();
 
     /** The report with the chosen rows alone. Its coverage, diagnostics and changes still describe the whole. */
@@ -43,7 +43,7 @@ public interface RowSelection {
                 .build();
     }
 
-    /** Rejects a {@link #top()} below one. */
+    /** Rejects a {@link #top()} below one with an {@link InvalidInputException}. */
     @Value.Check
     default void check() {
         if (top().orElse(1) < 1) {

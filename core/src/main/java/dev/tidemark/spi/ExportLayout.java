@@ -1,8 +1,10 @@
 package dev.tidemark.spi;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.immutables.value.Value;
 
 /** How one warehouse names the columns of its history. */
@@ -14,11 +16,13 @@ public interface ExportLayout {
      */
     Map<ExportField, List<String>> columns();
 
-    /** The statuses of a statement that succeeded, in lower case. Any other must be a usual word for a failed or
-     * unfinished one, such as {@code failed} or {@code running}, or its row is an error. */
+    /**
+     * The statuses of a statement that succeeded, in lower case. Any other must be a usual word for a failed or
+     * unfinished one, such as {@code failed} or {@code running}, or its row is an error.
+     */
     Set<String> successStatuses();
 
-    /** Rejects a layout that lacks a required field. */
+    /** Rejects a layout that no file could fit: one that lacks a required field or a status, or has capitals. */
     @Value.Check
     default void check() {
         for (ExportField field : ExportField.values()) {
@@ -26,6 +30,15 @@ public interface ExportLayout {
                 throw new IllegalArgumentException("An export layout must name the column for " + field);
             }
         }
+        if (successStatuses().isEmpty()) {
+            throw new IllegalArgumentException("An export layout must name a status that means success");
+        }
+        Stream.concat(columns().values().stream().flatMap(List::stream), successStatuses().stream())
+                .filter(name -> !name.equals(name.toLowerCase(Locale.ROOT)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new IllegalArgumentException("An export layout must spell '" + name + "' in lower case");
+                });
     }
 
     /** Starts an empty builder. */

@@ -50,7 +50,10 @@ public interface LiveHistory extends QueryHistory {
                 .build();
     }
 
-    /** What a cache needs to know about this history; empty when it must not be cached. */
+    /**
+     * What a cache needs to know about this history; empty when it must not be cached. A history that gives a stamp is
+     * read a day at a time, so each read must give and count only the statements of its own window.
+     */
     default Optional<HistoryStamp> stamp(HistoryRequest request) {
         return Optional.empty();
     }

@@ -50,7 +50,7 @@ public interface LiveOptions {
     @Value.Redacted
     Set<String> secrets();
 
-    /** Rejects amounts with which nothing could be read. */
+    /** Rejects amounts with which nothing could be read, with an {@link InvalidInputException}. */
     @Value.Check
     default void check() {
         if (queryTimeout().toMillis() <= 0) {

@@ -8,8 +8,8 @@ import java.util.ServiceLoader;
 import javax.sql.DataSource;
 
 /**
- * One warehouse: the service type that {@link ServiceLoader} finds. A source is stateless, and constructing one does no
- * I/O. Methods added later have defaults.
+ * One warehouse: the service type that {@link ServiceLoader} finds. A source is stateless and safe to share between
+ * threads, and has a public constructor that takes nothing and does no I/O. Methods added later have defaults.
  */
 public interface QueryHistorySource {
     /** The short name that selects it, in lower case. */
@@ -18,7 +18,12 @@ public interface QueryHistorySource {
     /** Its SQL and dbt adapter. */
     Dialect dialect();
 
-    /** The history held in these exported files, which may overlap. They are opened on each read. */
+    /**
+     * The history held in these exported files, which may overlap. They are opened on each read, so a missing or
+     * damaged one is reported then.
+     *
+     * @throws InvalidInputException if there are no files
+     */
     QueryHistory openExports(List<Path> files, ExportOptions options);
 
     /** The history held in these exported files, read with the default options. */
@@ -26,10 +31,13 @@ public interface QueryHistorySource {
         return openExports(List.of(files), ExportOptions.defaults());
     }
 
-    /** One query for the warehouse, whose saved result {@link #openExports} reads. */
+    /** One query for the warehouse, whose saved result {@link #openExports} reads. Making it sends nothing. */
     String exportSql(HistoryRequest request);
 
-    /** As {@link #exportSql(HistoryRequest)}, on the {@linkplain LiveOptions#tables() tables} that the options name. */
+    /**
+     * As {@link #exportSql(HistoryRequest)}, on the {@linkplain LiveOptions#tables() tables} that the options name. By
+     * default the options are ignored.
+     */
     default String exportSql(HistoryRequest request, LiveOptions options) {
         return exportSql(request);
     }

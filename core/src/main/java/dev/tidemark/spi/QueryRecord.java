@@ -49,13 +49,13 @@ public interface QueryRecord {
     @Value.Redacted
     Map<String, String> tags();
 
-    /** Rows that it stored. */
+    /** Rows that it stored; absent when the history does not say. */
     OptionalLong rowsWritten();
 
-    /** Compute that the warehouse bills for it, in that warehouse's unit. */
+    /** Compute that the warehouse bills for it, in the unit of {@link QueryHistory#metering()}. */
     OptionalDouble computeUnits();
 
-    /** The price of that compute, where the warehouse publishes one. */
+    /** The price of that compute, where the warehouse publishes one, in the currency of the metering. */
     OptionalDouble cost();
 
     /** How many statements of the same shape it stands for, where the warehouse grouped them. One by default. */

@@ -5,7 +5,10 @@ import dev.tidemark.error.TidemarkException;
 import dev.tidemark.report.Report;
 import dev.tidemark.report.ReportColumn;
 
-/** Keeps a warehouse table with one set of rows for each project and day. A {@code QueryHistorySource} gives one. */
+/**
+ * Keeps a warehouse table with one set of rows for each project and day. {@link QueryHistorySource#publisher} gives
+ * one. It holds no connection between calls.
+ */
 public interface ReportPublisher {
     /**
      * Replaces the project's rows for the report's {@code snapshot_date}, creating the table if need be. The rows have

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Optional;
 import org.immutables.value.Value;
 
-/** One consistent way to make a model incremental. */
+/**
+ * A strategy, key and filter column that fit each other and the history. Whether they fit the model's SQL is for a plan
+ * to say.
+ */
 @Value.Immutable
 public interface Recommendation {
     /** The strategy to configure. */

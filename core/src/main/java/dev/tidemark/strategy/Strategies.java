@@ -6,7 +6,10 @@ import dev.tidemark.model.Layout;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.model.TypeFamily;
 
-/** Chooses a strategy from history, names and types. It does not read the model's SQL; the planner does. Pure. */
+/**
+ * Chooses a strategy from history, names and types. It does not read the model's SQL, so <b>a recommendation does not
+ * say that converting is safe</b>: only the planner's verdict does. Pure.
+ */
 public final class Strategies {
     private Strategies() {}
 

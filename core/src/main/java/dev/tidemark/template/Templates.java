@@ -70,7 +70,10 @@ public final class Templates {
         return call(strategy, settings);
     }
 
-    /** The {@code is_incremental()} block, for a query that has no {@code where} of its own. */
+    /**
+     * The {@code is_incremental()} block, for a query that has no {@code where} of its own. It is made without reading
+     * that query, and gives wrong rows in one that groups, ranks or joins; a plan's rewrite allows for those.
+     */
     public String filter(Recommendation recommendation) {
         Optional<ColumnInfo> column = recommendation.filterColumn().map(FilterColumn::column);
         String columnSql = column.map(known -> Jinja.verbatim(dialect.sql(known.identifier())))

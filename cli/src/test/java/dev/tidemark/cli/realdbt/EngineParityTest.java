@@ -44,7 +44,8 @@ class EngineParityTest {
 
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
-        ours = new ReplayEngine();
+        // Snowflake's adapter keeps dbt's own SQL for append, merge and delete+insert.
+        ours = new ReplayEngine("snowflake");
         real = new RealDbt(folder);
         both(engine -> engine.source("parcels", "id int, line int, kg int, note varchar, day date"));
         insert("(1, 1, 5, 'a', '2026-01-01'), (2, 1, 6, 'b', '2026-01-02'), (3, null, 7, 'c', '2026-01-03'), (null,"

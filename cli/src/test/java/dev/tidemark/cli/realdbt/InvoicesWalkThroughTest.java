@@ -9,15 +9,18 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The life of one incremental model, with the same results in the replay engine and in real dbt. */
 class InvoicesWalkThroughTest {
     private Engine dbt;
     private int day;
 
-    @Test
-    void inTheReplayEngine() {
-        walkThrough(new ReplayEngine());
+    @ParameterizedTest
+    @ValueSource(strings = {"snowflake", "databricks"})
+    void inTheReplayEngine(String warehouse) {
+        walkThrough(new ReplayEngine(warehouse));
     }
 
     @Test

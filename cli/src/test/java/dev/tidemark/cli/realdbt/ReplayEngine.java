@@ -14,10 +14,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** The replay engine as Snowflake, whose adapter keeps dbt's own SQL for append, merge and delete+insert. */
+/** The replay engine, as one warehouse. */
 final class ReplayEngine implements Engine {
-    private final Sandbox sandbox = Sandbox.open(Sources.named("snowflake").dialect());
+    private final Sandbox sandbox;
     private final Set<String> models = new TreeSet<>();
+
+    ReplayEngine(String warehouse) {
+        sandbox = Sandbox.open(Sources.named(warehouse).dialect());
+    }
 
     @Override
     public void source(String name, String columns) {

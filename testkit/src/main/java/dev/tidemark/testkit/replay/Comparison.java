@@ -18,7 +18,10 @@ public interface Comparison {
     /** Rows that only the table has, or has too often. */
     Rows extra();
 
-    /** Rows of the table whose {@code unique_key} is in the rebuild with other values. */
+    /**
+     * Rows of the table whose {@code unique_key} is in the rebuild with other values. With no key, such a row is one
+     * missing and one extra.
+     */
     Rows changed();
 
     /** The rebuild's version of each {@link #changed()} row, in the same order. */

@@ -1,6 +1,6 @@
 package dev.tidemark.testkit.replay;
 
-/** What a replay showed. */
+/** What a replay showed. Only {@link #MATCHES} is a pass, whatever later releases add. */
 public enum ReplayOutcome {
     /** Rows reached the model, and after every run its table equalled a rebuild. */
     MATCHES,

@@ -193,6 +193,7 @@ public final class Sandbox implements AutoCloseable {
         return setClock(DEFAULT_CLOCK);
     }
 
+    /** Frees the embedded engine or, on a connection of yours, drops the sandbox's tables and leaves it open. */
     @Override
     public void close() {
         database.close();

@@ -17,7 +17,10 @@ public final class Scenario {
         this.script = script;
     }
 
-    /** A scenario of your own, whose script changes the inputs and calls {@link Stage#run} at least twice. */
+    /**
+     * A scenario of your own, whose script changes the inputs and calls {@link Stage#run} at least twice. The script
+     * may be played more than once, so it should keep no state.
+     */
     public static Scenario of(String name, Consumer<Stage> script) {
         return new Scenario(name, script);
     }

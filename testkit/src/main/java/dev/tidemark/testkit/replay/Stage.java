@@ -8,7 +8,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where a {@link Scenario} plays: a sandbox with the model and its inputs, still empty, and a way to run and compare. */
+/**
+ * Where a {@link Scenario} plays: a sandbox with the model and its inputs, still empty, and a way to run and compare.
+ * Use it only while the script that was given it runs, and on that thread.
+ */
 public final class Stage {
     private final Sandbox sandbox;
     private final String model;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.spi.QueryHistorySource;
+import dev.tidemark.spi.QueryRecord;
 import dev.tidemark.spi.Sources;
 import dev.tidemark.testkit.fixture.HistoryFixture;
 import dev.tidemark.testkit.fixture.Warehouse;
@@ -13,6 +14,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,9 +32,22 @@ class LogbookSourceTest extends QueryHistorySourceContract {
 
     @Override
     protected Path export(HistoryFixture fixture, Path emptyFolder) throws IOException {
-        return Files.write(
-                emptyFolder.resolve("logbook.tsv"),
-                fixture.statements().stream().map(LogbookSource::line).toList());
+        return Files.writeString(
+                emptyFolder.resolve("logbook.csv"),
+                fixture.statements().stream()
+                        .map(LogbookSourceTest::row)
+                        .collect(Collectors.joining("", "entry,started,ending,bytes,millis,sql\n", "")));
+    }
+
+    private static String row(QueryRecord statement) {
+        return "%s,%s,%s,%s,%s,\"%s\"\n"
+                .formatted(
+                        statement.id(),
+                        statement.start(),
+                        statement.succeeded() ? "done" : "failed",
+                        statement.bytesScanned(),
+                        statement.executionTime().toMillis(),
+                        statement.text().replace("\"", "\"\""));
     }
 
     @Test
