@@ -125,6 +125,15 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlySettledShapesAreExportedAsRecords() {
+        assertThat(CLASSES.stream()
+                        .filter(type -> type.isRecord() && isPublic(type) && EXPORTED.contains(type.getPackageName()))
+                        .map(JavaClass::getSimpleName))
+                .as("records, which can never gain a field")
+                .containsExactlyInAnyOrder("Identifier", "Relation", "Window");
+    }
+
+    @Test
     void everyPackageIsNullMarked() {
         assertThat(CLASSES.stream().map(JavaClass::getPackage).distinct())
                 .allMatch(pack -> pack.isAnnotatedWith(NullMarked.class), "@NullMarked");

@@ -90,7 +90,7 @@ final class AsWrittenReplay {
         try (Player player = new Player(replay)) {
             return player.playAll(
                     List.of(Scenario.inOrderInserts(), Scenario.ties(), Scenario.lateRows(SLIGHTLY)),
-                    Premises.all(List.of(Premises.unique(merges ? key : List.of()), Premises.notNull(key))));
+                    Premise.all(List.of(Premise.unique(merges ? key : List.of()), Premise.notNull(key))));
         }
     }
 

@@ -133,7 +133,7 @@ final class PlanReplay {
                         Input.builder().from(input).constantColumns(Set.of()).build())
                 .toList();
         return Optional.ofNullable(scenario)
-                .map(breaks -> player.play(breaks, Stage.Premise.NONE, free))
+                .map(breaks -> player.play(breaks, Premise.NONE, free))
                 .filter(played -> played.remedy() != Stage.Remedy.OTHER_INPUTS)
                 .map(played -> ScenarioResult.builder()
                         .from(played.result())
@@ -142,9 +142,9 @@ final class PlanReplay {
     }
 
     /** The assumptions that the inputs' hints do not see to. Where they do, a repeated or NULL key is the plan's fault. */
-    private Stage.Premise premises(List<Input> inputs) {
+    private Premise premises(List<Input> inputs) {
         List<String> replaceBy = ProjectInputs.names(rewrite.replaceBy());
-        return Premises.all(plan.assumptions().stream()
+        return Premise.all(plan.assumptions().stream()
                 .filter(assumption ->
                         assumption.nodeId().filter(model.uniqueId()::equals).isPresent()
                                 || inputs.stream()
@@ -152,10 +152,10 @@ final class PlanReplay {
                                                 && lowerCase(input.key()).equals(lowerCase(assumption.columns()))))
                 .map(assumption -> switch (assumption.code()) {
                     case "KEY_UNIQUE", "GUESSED_KEY_UNIQUE" ->
-                        Premises.unique(rewrite.key().isPresent() ? replaceBy : List.of());
-                    case "KEY_NOT_NULL", "COLUMN_NOT_NULL" -> Premises.notNull(assumption.columns());
-                    case "NO_GROUP_LEAVES" -> Premises.neverLeaves(replaceBy);
-                    default -> Stage.Premise.NONE;
+                        Premise.unique(rewrite.key().isPresent() ? replaceBy : List.of());
+                    case "KEY_NOT_NULL", "COLUMN_NOT_NULL" -> Premise.notNull(assumption.columns());
+                    case "NO_GROUP_LEAVES" -> Premise.neverLeaves(replaceBy);
+                    default -> Premise.NONE;
                 })
                 .toList());
     }

@@ -48,11 +48,11 @@ final class Player implements AutoCloseable {
 
     /** Plays the scenarios as the user asked for them. */
     ReplayResult playEach(List<Scenario> scenarios) {
-        return result(() -> scenarios.stream().map(scenario -> play(scenario, Stage.Premise.NONE, setup.inputs())));
+        return result(() -> scenarios.stream().map(scenario -> play(scenario, Premise.NONE, setup.inputs())));
     }
 
     /** Plays those of the scenarios that the inputs leave room for, and stops when the engine cannot run the model. */
-    ReplayResult playAll(List<Scenario> scenarios, Stage.Premise premise) {
+    ReplayResult playAll(List<Scenario> scenarios, Premise premise) {
         return result(() -> {
             List<Stage.Played> all = new ArrayList<>();
             for (Scenario scenario : scenarios) {
@@ -77,7 +77,7 @@ final class Player implements AutoCloseable {
     }
 
     /** Plays the scenario with other hints about the same inputs, and with other rows until it shows something. */
-    Stage.Played play(Scenario scenario, Stage.Premise premise, List<Input> inputs) {
+    Stage.Played play(Scenario scenario, Premise premise, List<Input> inputs) {
         Iterator<Attempt> attempts = Attempt.from(setup.seed()).iterator();
         Optional<String> firstExcuse = Optional.empty();
         while (true) {

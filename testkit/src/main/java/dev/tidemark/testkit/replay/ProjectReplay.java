@@ -68,9 +68,10 @@ public final class ProjectReplay {
     }
 
     /**
-     * Replays a table model's conversion against the model as it is, under scenarios that honour the plan's assumptions,
-     * and then under some that break them. A plan with no rewrite is inconclusive.
+     * Replays a table model's conversion against the model as it is, under scenarios that honour the plan's
+     * assumptions, and then under some that break them. A plan with no rewrite is inconclusive.
      *
+     * @param plan a plan that was made for this model of this project, such as the one in a report
      * @throws InvalidInputException if there is no such model, or the data cannot be read
      */
     public ReplayResult replay(String model, ConversionPlan plan) {

@@ -26,14 +26,6 @@ public final class Stage {
     private boolean rebuildChanged;
     private boolean rowsReached;
 
-    /** Something that made-up rows must respect for a difference to count. */
-    interface Premise {
-        Premise NONE = (before, after) -> Optional.empty();
-
-        /** How these two successive rebuilds break it, if they do. */
-        Optional<String> breach(Table before, Table after);
-    }
-
     /** Ends a scenario early. */
     static final class Finish extends RuntimeException {
         private static final long serialVersionUID = 1L;

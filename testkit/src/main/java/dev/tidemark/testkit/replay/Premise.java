@@ -8,11 +8,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What made-up rows must respect in a model's output, where no hint about its inputs can see to that. */
-final class Premises {
-    private Premises() {}
+interface Premise {
+    Premise NONE = (before, after) -> Optional.empty();
+
+    /** How these two successive rebuilds break it, if they do. A difference then does not count. */
+    Optional<String> breach(Table before, Table after);
 
     /** The columns are unique together. */
-    static Stage.Premise unique(List<String> key) {
+    static Premise unique(List<String> key) {
         return (before, after) -> values(after, key)
                 .filter(values -> Set.copyOf(values).size() < values.size())
                 .map(unused -> "the rows repeat " + key
@@ -20,7 +23,7 @@ final class Premises {
     }
 
     /** The columns hold no NULL. */
-    static Stage.Premise notNull(List<String> columns) {
+    static Premise notNull(List<String> columns) {
         return (before, after) -> values(after, columns)
                 .filter(values -> values.stream().anyMatch(value -> value.contains(null)))
                 .map(unused ->
@@ -28,14 +31,14 @@ final class Premises {
     }
 
     /** No value of the columns leaves the output. */
-    static Stage.Premise neverLeaves(List<String> columns) {
+    static Premise neverLeaves(List<String> columns) {
         return (before, after) -> values(before, columns)
                 .filter(old -> !new HashSet<>(values(after, columns).orElse(old)).containsAll(old))
                 .map(unused ->
                         "the rows make a value of " + columns + " leave the output, which is assumed not to happen");
     }
 
-    static Stage.Premise all(List<Stage.Premise> premises) {
+    static Premise all(List<Premise> premises) {
         return (before, after) -> premises.stream()
                 .flatMap(premise -> premise.breach(before, after).stream())
                 .findFirst();
