@@ -2,18 +2,18 @@ package dev.tidemark.cache;
 
 import dev.tidemark.error.CancelledException;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.AtomicFiles;
+import dev.tidemark.internal.InputFiles;
 import dev.tidemark.model.Diagnostic;
 import dev.tidemark.spi.HistorySink;
 import dev.tidemark.spi.HistoryStamp;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -62,13 +62,13 @@ final class CacheFolder {
     /** The stored day; or else the day as {@code fetch} gives it, which is then stored. */
     CachedDay day(LocalDate date, Consumer<HistorySink> fetch, Consumer<Diagnostic> remarks) {
         Path file = directory().resolve(date + SUFFIX);
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = InputFiles.open(file)) {
             CachedDay stored = DayFormat.read(in, scope, date);
             markUsed(file);
             return stored;
         } catch (NoSuchFileException e) {
             // The usual way to learn that a day is missing, and free of a race with another run's clean-up.
-        } catch (IOException e) {
+        } catch (IOException | InvalidInputException e) {
             remarks.accept(Diagnostic.of(
                     "CACHE_DAMAGED", file + " could not be used, so that day was read from the warehouse again."));
         }
@@ -88,15 +88,8 @@ final class CacheFolder {
     private void store(Path file, LocalDate date, CachedDay day) throws IOException {
         // A temporary file is readable by its owner alone, and the rename keeps that.
         Path temporary = Files.createTempFile(Files.createDirectories(directory()), date + ".", ".tmp");
-        try {
-            try (OutputStream out = Files.newOutputStream(temporary)) {
-                DayFormat.write(out, scope, date, day);
-            }
-            markUsed(temporary);
-            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(temporary);
-        }
+        AtomicFiles.replace(file, temporary, out -> DayFormat.write(out, scope, date, day));
+        markUsed(file);
     }
 
     private void markUsed(Path file) {

@@ -1,10 +1,11 @@
 package dev.tidemark.cache;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidemark.internal.Json;
+import dev.tidemark.internal.Stored;
 import dev.tidemark.model.Diagnostic;
 import dev.tidemark.model.Outcome;
 import dev.tidemark.spi.QueryRecord;
@@ -15,13 +16,8 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.util.NoSuchElementException;
-import java.util.Optional;
-import java.util.zip.GZIPInputStream;
+import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 
 /** A day as gzipped JSON Lines: a header, then a line for each record. Gzip's checksum shows any damage. */
@@ -53,32 +49,35 @@ final class DayFormat {
         }
     }
 
-    /** Throws unless the file is whole, and is this version's file for this scope and day. */
-    static CachedDay read(InputStream file, String scope, LocalDate date) throws IOException {
-        try (MappingIterator<JsonNode> lines = JSON.readerFor(JsonNode.class).readValues(new GZIPInputStream(file))) {
-            JsonNode header = lines.nextValue();
-            if (header.path("format_version").asInt() != VERSION
-                    || !header.path("scope").asText().equals(scope)
-                    || !header.path("day").asText().equals(date.toString())) {
+    /** Throws unless the unpacked file is whole, and is this version's file for this scope and day. */
+    static CachedDay read(InputStream unpacked, String scope, LocalDate date) throws IOException {
+        try (JsonParser lines = Json.parser(unpacked)) {
+            if (lines.nextToken() == null) {
+                throw new IOException("The file is empty");
+            }
+            Stored header = new Stored("the header", JSON.readTree(lines));
+            if (header.get("format_version").count() != VERSION
+                    || !header.get("scope").text().equals(scope)
+                    || !header.get("day").date().equals(date)) {
                 throw new IOException("The file is of another version, scope or day");
             }
             CachedDay day = CachedDay.empty();
-            header.path("omitted")
-                    .properties()
-                    .forEach(entry -> day.omitted(
-                            Outcome.valueOf(entry.getKey()), entry.getValue().asLong()));
-            for (JsonNode remark : header.path("diagnostics")) {
-                day.diagnostic(Diagnostic.of(
-                        remark.path("code").asText(), remark.path("message").asText()));
+            header.get("omitted").forEach((outcome, count) -> day.omitted(Outcome.valueOf(outcome), count.count()));
+            header.get("diagnostics")
+                    .list(remark -> Diagnostic.of(
+                            remark.get("code").text(), remark.get("message").text()))
+                    .forEach(day::diagnostic);
+            while (lines.nextToken() != null) {
+                day.statement(fromJson(new Stored("a record", JSON.readTree(lines))));
             }
-            while (lines.hasNextValue()) {
-                day.statement(fromJson(lines.nextValue()));
-            }
-            if (day.records().size() != header.path("records").asInt(-1)) {
+            if (day.records().size() != header.get("records").count()) {
                 throw new IOException("Records are missing");
             }
+            if (day.omitted().values().stream().anyMatch(count -> count < 0)) {
+                throw new IOException("A count is negative");
+            }
             return day;
-        } catch (IllegalArgumentException | DateTimeException | NoSuchElementException e) {
+        } catch (IllegalArgumentException e) {
             throw new IOException("The file holds something other than a day", e);
         }
     }
@@ -106,29 +105,25 @@ final class DayFormat {
         return json;
     }
 
-    private static QueryRecord fromJson(JsonNode json) {
+    private static QueryRecord fromJson(Stored json) {
         QueryRecord.Builder record = QueryRecord.builder()
-                .id(json.required("id").asText())
-                .text(json.required("text").asText())
-                .start(Instant.parse(json.required("start").asText()))
-                .succeeded(json.required("succeeded").asBoolean())
-                .bytesScanned(json.required("bytes_scanned").asLong())
-                .executionTime(Duration.parse(json.required("execution_time").asText()))
-                .count(json.required("count").asLong());
-        field(json, "session_id").ifPresent(value -> record.sessionId(value.asText()));
-        field(json, "statement_type").ifPresent(value -> record.statementType(value.asText()));
-        field(json, "database").ifPresent(value -> record.currentDatabase(value.asText()));
-        field(json, "schema").ifPresent(value -> record.currentSchema(value.asText()));
-        field(json, "rows_written").ifPresent(value -> record.rowsWritten(value.asLong()));
-        field(json, "compute_units").ifPresent(value -> record.computeUnits(value.asDouble()));
-        field(json, "cost").ifPresent(value -> record.cost(value.asDouble()));
-        json.path("tags")
-                .properties()
-                .forEach(tag -> record.putTags(tag.getKey(), tag.getValue().asText()));
+                .id(json.get("id").text())
+                .text(json.get("text").text())
+                .start(json.get("start").instant())
+                .succeeded(json.get("succeeded").flag())
+                .bytesScanned(json.get("bytes_scanned").count())
+                .executionTime(json.get("execution_time").duration())
+                .count(json.get("count").count())
+                .sessionId(json.get("session_id").optionalText())
+                .statementType(json.get("statement_type").optionalText())
+                .currentDatabase(json.get("database").optionalText())
+                .currentSchema(json.get("schema").optionalText())
+                .rowsWritten(json.get("rows_written").optionalCount())
+                .computeUnits(json.get("compute_units").optionalNumber())
+                .cost(json.get("cost").optionalNumber());
+        json.get("tags")
+                .optional(Function.identity())
+                .ifPresent(tags -> tags.forEach((name, value) -> record.putTags(name, value.text())));
         return record.build();
-    }
-
-    private static Optional<JsonNode> field(JsonNode json, String name) {
-        return Optional.ofNullable(json.get(name));
     }
 }

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -81,7 +82,16 @@ public final class InputFiles {
         if (cause instanceof EOFException || cause instanceof ZipException) {
             return new InvalidInputException(file + " is a gzip file that is cut off or damaged. " + remedy, cause);
         }
-        return new InvalidInputException(file + " cannot be read: " + cause.getMessage() + ". " + remedy, cause);
+        return new InvalidInputException(file + " cannot be read: " + reason(cause) + ". " + remedy, cause);
+    }
+
+    /** What the system said went wrong, without the path or a class name. */
+    public static String reason(IOException cause) {
+        if (cause instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        String said = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
+        return said == null ? "the system gave no reason" : said;
     }
 
     private static class Counted extends FilterInputStream {

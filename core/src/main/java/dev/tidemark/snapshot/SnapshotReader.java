@@ -1,6 +1,5 @@
 package dev.tidemark.snapshot;
 
-import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -9,6 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidemark.error.CancelledException;
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.format.json.ReportJson;
+import dev.tidemark.internal.InputFiles;
+import dev.tidemark.internal.Json;
+import dev.tidemark.internal.Stored;
 import dev.tidemark.model.AttributedBy;
 import dev.tidemark.model.Coverage;
 import dev.tidemark.model.Diagnostic;
@@ -21,8 +23,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.DateTimeException;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -31,30 +31,23 @@ import java.util.Map;
 /** Reads a snapshot one model at a time. Fields that it does not know are skipped, since later releases add some. */
 final class SnapshotReader {
     private static final ObjectMapper MAPPER = new ObjectMapper();
+    private static final String RESTORE = "Restore it or move it away.";
 
     private SnapshotReader() {}
 
     static Report read(Path file) {
         try (InputStream in = Files.newInputStream(file);
-                JsonParser parser = MAPPER.createParser(in)) {
-            return report(parser, file);
-        } catch (JsonProcessingException e) {
-            JsonLocation place = e.getLocation();
-            throw damaged(
-                    file,
-                    "the JSON is cut short or malformed" + (place == null ? "" : " at line " + place.getLineNr()),
-                    e);
-        } catch (IllegalArgumentException | DateTimeException e) {
-            throw damaged(file, String.valueOf(e.getMessage()), e);
+                JsonParser parser = Json.parser(in)) {
+            try {
+                return report(parser, file);
+            } catch (JsonProcessingException e) {
+                throw Json.malformed(file, e, parser.currentLocation(), RESTORE);
+            }
+        } catch (IllegalArgumentException e) {
+            throw new InvalidInputException(file + " is damaged: " + e.getMessage() + ". " + RESTORE, e);
         } catch (IOException e) {
-            CancelledException.throwIfInterrupted();
-            throw new InvalidInputException(
-                    "Cannot read " + file + " (" + e + "). Check its permissions, or move it away.", e);
+            throw InputFiles.unreadable(file, e, RESTORE);
         }
-    }
-
-    private static InvalidInputException damaged(Path file, String fault, Exception cause) {
-        return new InvalidInputException(file + " is damaged: " + fault + ". Restore it or move it away.", cause);
     }
 
     private static Report report(JsonParser parser, Path file) throws IOException {
@@ -68,7 +61,7 @@ final class SnapshotReader {
             if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("models")) {
                 rows = rows(parser);
             } else {
-                heading.set(field, parser.readValueAsTree());
+                heading.set(field, MAPPER.readTree(parser));
             }
             if (field.equals("format_version")) {
                 requireKnown(root.get(field).count(), file);
@@ -133,7 +126,7 @@ final class SnapshotReader {
 
     private static Changes changes(Stored stored) {
         return Changes.builder()
-                .since(LocalDate.parse(stored.get("since").text()))
+                .since(stored.get("since").date())
                 .newCandidates(stored.get("new").list(SnapshotReader::change))
                 .goneCandidates(stored.get("gone").list(SnapshotReader::change))
                 .growingCandidates(stored.get("growing").list(SnapshotReader::change))

@@ -2,18 +2,17 @@ package dev.tidemark.snapshot;
 
 import dev.tidemark.error.CancelledException;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.AtomicFiles;
+import dev.tidemark.internal.InputFiles;
 import dev.tidemark.model.Diagnostic;
 import dev.tidemark.report.Changes;
 import dev.tidemark.report.Report;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -65,7 +64,9 @@ public final class SnapshotStore {
                     .toList();
         } catch (IOException e) {
             throw new InvalidInputException(
-                    "Cannot list the snapshots in " + folder + " (" + e + "). Check its permissions.", e);
+                    "Cannot list the snapshots in " + folder + " (" + InputFiles.reason(e)
+                            + "). Check its permissions.",
+                    e);
         }
     }
 
@@ -134,7 +135,8 @@ public final class SnapshotStore {
         } catch (IOException e) {
             CancelledException.throwIfInterrupted();
             throw new InvalidInputException(
-                    "Cannot write " + file + " (" + e + "). Check the space and permissions there.", e);
+                    "Cannot write " + file + " (" + InputFiles.reason(e) + "). Check the space and permissions there.",
+                    e);
         }
         deleteDraftsOlderThan(file);
         return file;
@@ -143,19 +145,11 @@ public final class SnapshotStore {
     private void replace(Path file, Report report) throws IOException {
         Path draft =
                 Files.createDirectories(folder).resolve("." + report.snapshotDate() + "." + UUID.randomUUID() + ".tmp");
-        try {
-            try (FileChannel channel =
-                    FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                Writer out = Channels.newWriter(channel, StandardCharsets.UTF_8);
+        AtomicFiles.replace(file, draft, bytes -> {
+            try (Writer out = new OutputStreamWriter(bytes, StandardCharsets.UTF_8)) {
                 SnapshotWriter.write(report, out);
-                out.flush();
-                // Without this, a power cut could keep the rename and lose the contents.
-                channel.force(true);
             }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        });
     }
 
     /** Clears up after killed writers, and spares a draft that another process may still be writing. */

@@ -1,6 +1,7 @@
 package dev.tidemark.snapshot;
 
 import dev.tidemark.cost.CostEstimate;
+import dev.tidemark.internal.Stored;
 import dev.tidemark.model.Confidence;
 import dev.tidemark.model.DmlStats;
 import dev.tidemark.model.KeyEvidence;
@@ -13,7 +14,6 @@ import dev.tidemark.plan.Finding;
 import dev.tidemark.plan.Verdict;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.RunStats;
-import java.util.OptionalLong;
 
 /** Turns a snapshot's model back into a row. Columns that follow from others are not read. */
 final class StoredModels {
@@ -80,10 +80,7 @@ final class StoredModels {
                 .kind(tuple.get(1).constant(RunKind.class))
                 .bytesScanned(tuple.get(2).count())
                 .executionTime(tuple.get(3).duration())
-                .rowsWritten(tuple.get(4)
-                        .optional(Stored::count)
-                        .map(OptionalLong::of)
-                        .orElse(OptionalLong.empty()))
+                .rowsWritten(tuple.get(4).optionalCount())
                 .computeUnits(tuple.get(5).optionalNumber())
                 .cost(tuple.get(6).optionalNumber())
                 .build();

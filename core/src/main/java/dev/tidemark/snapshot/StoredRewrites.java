@@ -1,6 +1,7 @@
 package dev.tidemark.snapshot;
 
 import dev.tidemark.format.json.JsonOutput;
+import dev.tidemark.internal.Stored;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.model.Identifier;
 import dev.tidemark.model.KeyEvidence;

@@ -15,24 +15,34 @@ import dev.tidemark.spi.HistoryStamp;
 import dev.tidemark.spi.LiveHistory;
 import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.spi.QueryRecord;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryCacheTest {
     private static final Instant NOW = Instant.parse("2026-03-01T09:30:00Z");
@@ -191,6 +201,72 @@ class HistoryCacheTest {
             assertThat(again.records()).isEqualTo(full.records());
             assertThat(again.diagnostics()).extracting(Diagnostic::code).contains("CACHE_DAMAGED");
             assertThat(day).hasBinaryContent(whole);
+        }
+    }
+
+    /** The file is what the first release wrote. It is never regenerated: every later release must read it. */
+    @Test
+    void readsAStoredDayOfVersionOne() throws IOException {
+        Path stored = Path.of(System.getProperty("tidemark.root"), "core/src/test/resources/cache");
+        Path day = Path.of("v1-9bcbccf648c588862587dca56d1ddb15", "2026-02-10.jsonl.gz");
+        Files.createDirectory(folder.resolve(day.getParent()));
+        Files.copy(stored.resolve(day), folder.resolve(day));
+        CachedDay full = read(account, NOW);
+
+        assertThat(readCached(NOW)).isEqualTo(full);
+        assertThat(account.reads).doesNotContain(window("2026-02-10T00:00", "2026-02-11T00:00"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        "format_version":1     | "format_version":2
+        "succeeded":true       | "succeeded":"yes"
+        "bytes_scanned":\\d+    | "bytes_scanned":null
+        "rows_written":5       | "rows_written":1e99
+        "FAILED":4             | "FAILED":"four"
+        "FAILED":4             | "FAILED":-4
+        PT1.234S               | PT9999999H
+        """)
+    void aDayThatWasEditedAndPackedAgainIsNotBelieved(String pattern, String replacement) throws IOException {
+        CachedDay full = readCached(NOW);
+        Path day = files().get(0);
+        pack(day, unpack(day).replaceFirst(pattern, replacement));
+
+        CachedDay again = readCached(NOW);
+
+        assertThat(again.records()).isEqualTo(full.records());
+        assertThat(again.diagnostics()).extracting(Diagnostic::code).contains("CACHE_DAMAGED");
+    }
+
+    @Test
+    void anyTextInADayGivesADayOrIsRefused() throws IOException {
+        readCached(NOW);
+        Path day = files().get(0);
+        String scope = day.getParent().getFileName().toString().substring("v1-".length());
+        byte[] whole = unpack(day).getBytes(StandardCharsets.UTF_8);
+        Random random = new Random(7);
+        int refused = 0;
+        for (int i = 0; i < 2_000; i++) {
+            byte[] damaged = whole.clone();
+            damaged[random.nextInt(damaged.length)] = (byte) "0-\"}]e,x\0".charAt(random.nextInt(9));
+            try {
+                DayFormat.read(new ByteArrayInputStream(damaged), scope, LocalDate.of(2026, 2, 10));
+            } catch (IOException expected) {
+                refused++;
+            }
+        }
+        assertThat(refused).isGreaterThan(1_000);
+    }
+
+    private static String unpack(Path day) throws IOException {
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(day))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+
+    private static void pack(Path day, String text) throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(day))) {
+            out.write(text.getBytes(StandardCharsets.UTF_8));
         }
     }
 

@@ -15,6 +15,7 @@ import dev.tidemark.report.Report;
 import dev.tidemark.report.RowSelection;
 import dev.tidemark.report.SampleReports;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -29,7 +30,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SnapshotStoreTest {
     private static final LocalDate TODAY = LocalDate.of(2026, 3, 1);
@@ -101,9 +104,8 @@ class SnapshotStoreTest {
     static Stream<Arguments> faults() {
         return Stream.of(
                 fault("is damaged: it holds no JSON object", text -> ""),
-                fault(
-                        "is damaged: the JSON is cut short or malformed at line",
-                        text -> text.substring(0, text.length() / 2)),
+                fault("is damaged: runs is not a value that this release knows", text -> text.replace("REBUILD", "x")),
+                fault("is damaged: as_of is not an ISO time", text -> text.replace("\"as_of\": \"", "\"as_of\": \"x")),
                 fault("is damaged: more follows its end", text -> text + text),
                 fault("is damaged: format_version is missing", text -> "{}"),
                 fault(
@@ -138,6 +140,46 @@ class SnapshotStoreTest {
             assertThat(diagnostic.message()).contains(file + " " + message);
         });
         assertThat(Files.readString(file)).isEqualTo(damaged);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void readsWhatGitOrAnEditorSavedAgain(String encoding) throws IOException {
+        Path file = store.save(SampleReports.full());
+        Files.writeString(file, "\uFEFF" + Files.readString(file).replace("\n", "\r\n"), Charset.forName(encoding));
+
+        assertThat(store.read(TODAY)).contains(SampleReports.full());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {"format_version": 1, "models": [   | 1   | cut off
+        <<<<<<< HEAD                        | 1   | not valid JSON
+        {"a":                               | 201 | past the limits of 200 levels
+        """)
+    void whatIsNoJsonIsNamedWithItsLine(String text, int times, String cause) throws IOException {
+        Path file = Files.writeString(folder.resolve("2026-03-01.json"), text.repeat(times));
+
+        assertThatThrownBy(() -> store.read(TODAY))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll(file + ", line 1", cause, "Restore it");
+    }
+
+    @Test
+    void aFolderInPlaceOfASnapshotIsNamedInPlainWords() throws IOException {
+        Path file = Files.createDirectory(folder.resolve("2026-03-01.json"));
+
+        assertThatThrownBy(() -> store.save(report()))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContaining(file.toString())
+                .hasMessageNotContaining("Exception");
+    }
+
+    @Test
+    void halfACharacterInAModelDoesNotStopTheSave() {
+        store.save(report(table("orders", 1).addStrategyNotes("cut \uD83D").build()));
+
+        assertThat(store.read(TODAY)).isPresent();
     }
 
     @Test
