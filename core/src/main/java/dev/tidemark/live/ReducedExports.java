@@ -1,6 +1,7 @@
 package dev.tidemark.live;
 
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Phrases;
 import dev.tidemark.model.Diagnostic;
 import dev.tidemark.model.Outcome;
 import dev.tidemark.spi.HistoryRequest;
@@ -20,39 +21,12 @@ import java.util.regex.Pattern;
 
 /** Joins the saved results of {@link Reduction#export}, so that no statement is missed or counted twice. For one read. */
 final class ReducedExports {
-    /** The column by which such a file is known. */
-    static final String MARK = "tidemark_format";
-
-    /** Every column of such a file. */
-    static final List<String> COLUMNS = List.of(
-            MARK,
-            "export_scope",
-            "export_rows",
-            "kind",
-            "shape",
-            "database_name",
-            "schema_name",
-            "statement_type",
-            "warehouse_size",
-            "warehouse_type",
-            "app",
-            "node_id",
-            "adapter_version",
-            "tag_node_id",
-            "tag_model",
-            "tag_version",
-            "statements",
-            "repeats",
-            "first_id",
-            "first_ms",
-            "last_ms",
-            "executions");
-
     private static final Pattern SCOPE = Pattern.compile("(-?\\d{1,18})/(-?\\d{1,18})/(\\w+)");
     private static final String AGAIN =
             " Run the export query again, and save all of its result without opening it in a spreadsheet.";
 
     private final Map<Export, Rows> exports = new HashMap<>();
+    private final Map<Path, Long> rowsRead = new HashMap<>();
     private long repeated;
 
     /** One run of the query, whose rows may be spread over several files. */
@@ -64,40 +38,31 @@ final class ReducedExports {
         }
     }
 
-    private record Rows(Path file, Map<List<String>, ShapeRow> distinct) {}
+    /** Where a row was read, counting from the one after the header. */
+    private record Place(Path file, long row) {}
+
+    private record Rows(Path file, Map<SavedCells, Place> distinct) {}
 
     /** Takes a row, which need not stay valid after the call. */
     void add(Path file, Row given) {
-        List<String> values = COLUMNS.stream().map(given::text).toList();
-        Row row = column -> values.get(COLUMNS.indexOf(column));
-        Matcher scope = SCOPE.matcher(row.text("export_scope"));
+        Place place = new Place(file, rowsRead.merge(file, 1L, Long::sum));
         try {
-            if (row.count(MARK) != Reduction.FORMAT) {
-                throw new InvalidInputException(
-                        file + " is from the export query of another version of Tidemark." + AGAIN);
-            }
-            for (String column : List.of("statements", "first_ms", "last_ms")) {
-                if (row.number(column).isEmpty()) {
-                    throw new IllegalArgumentException("it has no " + column);
-                }
-            }
+            SavedCells row = SavedCells.of(given);
+            Matcher scope = SCOPE.matcher(row.text("export_scope"));
             if (!scope.matches()) {
-                throw new IllegalArgumentException("its export_scope was changed");
+                throw new IllegalArgumentException("its export_scope is missing or was changed");
             }
             Export export = new Export(
                     Long.parseLong(scope.group(1)),
                     Long.parseLong(scope.group(2)),
                     scope.group(3),
                     row.count("export_rows"));
-            ShapeRow shape = new ShapeRow(row);
-            if (exports.computeIfAbsent(export, first -> new Rows(file, new LinkedHashMap<>()))
-                            .distinct()
-                            .put(values, shape)
-                    != null) {
-                repeated += shape.statementsAndRepeats();
+            Rows rows = exports.computeIfAbsent(export, first -> new Rows(file, new LinkedHashMap<>()));
+            if (rows.distinct().putIfAbsent(row, place) != null) {
+                repeated += new ShapeRow(row).statementsAndRepeats();
             }
         } catch (IllegalArgumentException e) {
-            throw damaged(file, e);
+            throw unusable(place, e);
         }
     }
 
@@ -130,25 +95,26 @@ final class ReducedExports {
                         rows.file() + " was exported for a manifest with other relations, so what concerns only the new"
                                 + " ones is missing or miscounted. Run export-sql with this manifest, or with none."));
             }
-            try {
-                for (ShapeRow row : rows.distinct().values()) {
-                    if (!export.equals(fullest(Math.floorDiv(row.firstMillis(), Reduction.DAY_MILLIS)))) {
-                        repeated += row.statementsAndRepeats();
-                        continue;
-                    }
-                    row.send(history, sink);
-                    if (row.isCountedAcross(request.window().from())
-                            || row.isCountedAcross(request.window().to())) {
-                        remarks.add(Diagnostic.of(
-                                "EXPORT_EDGE",
-                                "The export counts reads and loads by the day, so those of a day at the window's edge"
-                                        + " are all in or all out. Runs are exact. For exact counts too, give export-sql"
-                                        + " and this command the same --as-of and --lookback-days."));
-                    }
+            rows.distinct().forEach((cells, place) -> {
+                ShapeRow row = new ShapeRow(cells);
+                if (!export.equals(fullest(Math.floorDiv(row.firstMillis(), Reduction.DAY_MILLIS)))) {
+                    repeated += row.statementsAndRepeats();
+                    return;
                 }
-            } catch (IllegalArgumentException e) {
-                throw damaged(rows.file(), e);
-            }
+                try {
+                    row.send(history, sink);
+                } catch (IllegalArgumentException e) {
+                    throw unusable(place, e);
+                }
+                if (row.isCountedAcross(request.window().from())
+                        || row.isCountedAcross(request.window().to())) {
+                    remarks.add(Diagnostic.of(
+                            "EXPORT_EDGE",
+                            "The export counts reads and loads by the day, so those of a day at the window's edge"
+                                    + " are all in or all out. Runs are exact. For exact counts too, give export-sql"
+                                    + " and this command the same --as-of and --lookback-days."));
+                }
+            });
         });
         if (repeated > 0) {
             sink.omitted(Outcome.DUPLICATE, repeated);
@@ -168,15 +134,27 @@ final class ReducedExports {
     }
 
     private static void requireWhole(Export export, Rows rows) {
-        if (rows.distinct().size() != export.rows()) {
+        if (rows.distinct().size() > export.rows()) {
+            List<Path> files = rows.distinct().values().stream()
+                    .map(Place::file)
+                    .distinct()
+                    .toList();
+            throw new InvalidInputException(
+                    Phrases.some(files) + ": there are " + rows.distinct().size()
+                            + " different rows of an export of " + export.rows()
+                            + ", so its query was run twice or a copy was edited. Give the result of one run.");
+        }
+        if (rows.distinct().size() < export.rows()) {
             throw new InvalidInputException(
                     rows.file() + " is from an export of " + export.rows() + " rows, but the files given have "
                             + rows.distinct().size() + " of it. A download may have a row limit." + AGAIN);
         }
     }
 
-    private static InvalidInputException damaged(Path file, IllegalArgumentException cause) {
-        String why = cause instanceof NumberFormatException ? "a number is unreadable" : cause.getMessage();
-        return new InvalidInputException(file + " has a damaged row: " + why + "." + AGAIN, cause);
+    private static InvalidInputException unusable(Place place, IllegalArgumentException cause) {
+        String why = cause instanceof NumberFormatException
+                ? "a number in its executions is unreadable"
+                : cause.getMessage();
+        return new InvalidInputException(place.file() + ", row " + place.row() + ": " + why + "." + AGAIN, cause);
     }
 }

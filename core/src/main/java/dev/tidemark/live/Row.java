@@ -17,10 +17,25 @@ public interface Row {
         return Objects.requireNonNullElse(get(column), "");
     }
 
-    /** The value as a whole number; empty when it is NULL. */
+    /**
+     * The value as a whole number; empty when it is NULL.
+     *
+     * @throws NumberFormatException if it is no number, or too large for one
+     */
     default OptionalLong number(String column) {
         String text = text(column);
-        return text.isEmpty() ? OptionalLong.empty() : OptionalLong.of(new BigDecimal(text).longValue());
+        if (text.isEmpty()) {
+            return OptionalLong.empty();
+        }
+        // BigDecimal takes minutes over a million digits, or an exponent of that size.
+        BigDecimal number = text.length() > 100 ? null : new BigDecimal(text);
+        if (number == null
+                || number.scale() > 100
+                || number.scale() < -100
+                || number.toBigInteger().bitLength() >= Long.SIZE) {
+            throw new NumberFormatException(column + " is out of range");
+        }
+        return OptionalLong.of(number.longValue());
     }
 
     /** The value as a whole number; zero when it is NULL. */

@@ -53,7 +53,7 @@ public final class SavedHistory implements QueryHistory {
 
         @Override
         public String markColumn() {
-            return ReducedExports.MARK;
+            return SavedCells.MARK;
         }
 
         @Override

@@ -5,6 +5,7 @@ import dev.tidemark.spi.HistorySink;
 import dev.tidemark.spi.QueryRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -27,6 +28,7 @@ record ShapeRow(Row row) {
             "cost");
 
     private static final double BILLION = 1e9;
+    private static final Duration LONGEST_RUN = Duration.ofDays(365);
 
     /** All the rows of the history that it stands for. */
     long statementsAndRepeats() {
@@ -52,14 +54,17 @@ record ShapeRow(Row row) {
     void send(HistorySql history, HistorySink sink) {
         long statements = row.count("statements");
         if (row.text("kind").equals("listed")) {
-            List<String> executions = row.text("executions").isEmpty()
-                    ? List.of()
-                    : List.of(row.text("executions").split(";", -1));
-            if (executions.size() != statements) {
-                throw new IllegalArgumentException(
-                        "it lists " + executions.size() + " of its " + statements + " executions");
+            String executions = row.text("executions");
+            long listed = executions.isEmpty()
+                    ? 0
+                    : 1 + executions.chars().filter(c -> c == ';').count();
+            if (listed != statements) {
+                throw new IllegalArgumentException("it lists " + listed + " of its " + statements + " executions");
             }
-            executions.forEach(execution -> sink.statement(listed(execution, history)));
+            if (listed > 0) {
+                Arrays.stream(executions.split(";", -1))
+                        .forEach(execution -> sink.statement(listed(execution, history)));
+            }
         } else if (statements > 0) {
             // The scan notes the history's first and last day, so a row that spans days is sent in two parts.
             long lastMillis = row.count("last_ms");
@@ -84,12 +89,18 @@ record ShapeRow(Row row) {
     }
 
     private QueryRecord listed(String entry, HistorySql history) {
-        String[] values = entry.split(",", -1);
+        String[] values = entry.split(",", EXECUTION.size() + 1);
         if (values.length != EXECUTION.size()) {
             throw new IllegalArgumentException("one of its executions is cut");
         }
         Row execution = column -> values[EXECUTION.indexOf(column)];
         Duration time = Duration.ofMillis(execution.count("millis"));
+        if (execution.number("start_ms").isEmpty()
+                || execution.count("bytes") < 0
+                || time.isNegative()
+                || time.compareTo(LONGEST_RUN) > 0) {
+            throw new IllegalArgumentException("one of its executions has no start, or an impossible amount");
+        }
         OptionalDouble billed = billionths(execution.number("units"));
         return shape(execution.text("invocation_id"))
                 .id(execution.text("statement_id"))

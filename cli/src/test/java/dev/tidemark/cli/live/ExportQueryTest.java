@@ -129,7 +129,7 @@ class ExportQueryTest {
                     ;[^;"]*"        | "        | executions
                     (\\d),,"        | $1"      | is cut
                     (?m)^1,         | 2,       | another version
-                    ,17(\\d{11}),   | ,soon,   | a number is unreadable
+                    ,17(\\d{11}),   | ,soon,   | is not a whole number
                     first_ms        | first    | first_ms
                     """)
     void aDamagedRowIsRefused(String pattern, String replacement, String message) throws IOException {
