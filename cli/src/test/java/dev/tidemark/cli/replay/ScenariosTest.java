@@ -171,7 +171,7 @@ class ScenariosTest {
             delimiter = '#',
             value = {
                 "a,b|1,2 # none of its table's columns",
-                "id,updated_at|1,yesterday-ish # Cannot read",
+                "id,updated_at|1,yesterday-ish # line 2: updated_at is not a time",
                 "'' # parcels.csv"
             })
     void aBadFileIsNamed(String lines, String message, @TempDir Path folder) throws IOException {

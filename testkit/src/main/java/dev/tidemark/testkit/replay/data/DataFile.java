@@ -2,23 +2,27 @@ package dev.tidemark.testkit.replay.data;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.InputFiles;
+import dev.tidemark.internal.Phrases;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.testkit.replay.engine.Database;
 import dev.tidemark.testkit.replay.engine.SqlFailure;
 import dev.tidemark.testkit.replay.engine.Table;
-import dev.tidemark.testkit.replay.sql.DuckDbTranslator;
 import dev.tidemark.testkit.replay.sql.Quoting;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a user's CSV or Parquet file, on a DuckDB of its own that never runs a model's SQL. */
+/** Reads a user's CSV or Parquet file as the rows of an input. */
 public final class DataFile {
     private static final int MOST_ROWS = 50_000;
 
@@ -29,53 +33,61 @@ public final class DataFile {
         if (!Files.isRegularFile(file)) {
             throw new InvalidInputException(file + " is not a file. Give a CSV or Parquet file.");
         }
-        // DuckDB reads a path as a pattern.
-        String path = Quoting.string(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
-        String reader = file.toString().toLowerCase(Locale.ROOT).endsWith(".parquet")
-                ? "read_parquet(" + path + ")"
-                : "read_csv(" + path
-                        + ", header = true, skip = 0, all_varchar = true, nullstr = ['', 'null', 'NULL', '\\N'])";
-        try (Connection connection = Database.openDuckDb();
-                Statement statement = connection.createStatement()) {
-            statement.execute("set TimeZone = 'UTC'");
-            Table header = Table.read(statement.executeQuery("select * from " + reader + " limit 0"));
-            if (columns.stream().allMatch(column -> header.indexOf(column.name()) < 0)) {
-                throw new InvalidInputException(
-                        file + " has none of its table's columns. Start it with a header that names them, such as "
-                                + columns.get(0).name() + ".");
-            }
-            String values = columns.stream()
-                    .map(column -> value(column, header, dialect))
-                    .collect(Collectors.joining(", "));
-            List<List<@Nullable Object>> rows = Table.read(statement.executeQuery(
-                            "select " + values + " from " + reader + " limit " + (MOST_ROWS + 1)))
-                    .rows();
-            if (rows.size() > MOST_ROWS) {
-                throw new InvalidInputException(file + " has more than " + MOST_ROWS
-                        + " rows. Give a sample, such as all the rows of a few entities.");
-            }
-            return rows;
-        } catch (SQLException e) {
+        List<String> names = columns.stream().map(ColumnInfo::name).toList();
+        Sample sample =
+                file.toString().toLowerCase(Locale.ROOT).endsWith(".parquet") ? parquet(file, names) : csv(file, names);
+        if (sample.rows().isEmpty()) {
             throw new InvalidInputException(
-                    "Cannot read " + file + ": " + new SqlFailure(e).getMessage() + ". Export it again, with a header.",
-                    e);
+                    file + " has no rows. Export some, or remove the file to have rows made up.");
+        }
+        if (sample.rows().size() > MOST_ROWS) {
+            throw new InvalidInputException(file + " has more than " + Phrases.count(MOST_ROWS, "row")
+                    + ". Give a sample, such as all the rows of a few entities.");
+        }
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        sample.rows().forEach(row -> rows.add(new ArrayList<>()));
+        for (int column = 0; column < columns.size(); column++) {
+            List<@Nullable Object> values = new SampleColumn(sample, column, columns.get(column), dialect).values();
+            IntStream.range(0, rows.size()).forEach(row -> rows.get(row).add(values.get(row)));
+        }
+        return rows;
+    }
+
+    private static Sample csv(Path file, List<String> names) {
+        try {
+            return CsvSample.read(file, names, MOST_ROWS + 1);
+        } catch (IOException e) {
+            throw InputFiles.unreadable(file, e, Sample.EXPORT_AGAIN);
         }
     }
 
-    private static String value(ColumnInfo column, Table header, Dialect dialect) {
-        if (header.indexOf(column.name()) < 0) {
-            return "null";
+    /** Reads on a DuckDB of its own, which never runs a model's SQL. */
+    private static Sample parquet(Path file, List<String> names) {
+        // DuckDB reads a path as a pattern.
+        String from = " from read_parquet("
+                + Quoting.string(file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]")) + ")";
+        try (Connection connection = Database.openDuckDb();
+                Statement statement = connection.createStatement()) {
+            statement.execute("set TimeZone = 'UTC'");
+            List<String> header = Table.read(statement.executeQuery("select *" + from + " limit 0"))
+                    .columns();
+            String texts = Sample.positions(file, names, header).stream()
+                    .map(at -> at < 0 ? "null" : "cast(" + Quoting.name(header.get(at)) + " as varchar)")
+                    .collect(Collectors.joining(", "));
+            List<Sample.Row> rows = new ArrayList<>();
+            for (List<@Nullable Object> values : Table.read(
+                            statement.executeQuery("select " + texts + from + " limit " + (MOST_ROWS + 1)))
+                    .rows()) {
+                List<@Nullable String> cells = new ArrayList<>();
+                values.forEach(value -> cells.add((String) value));
+                rows.add(new Sample.Row("row " + (rows.size() + 1), cells));
+            }
+            return new Sample(file, rows, /* mayHaveDecimalCommas= */ false);
+        } catch (SQLException e) {
+            throw new InvalidInputException(
+                    file + " is not a whole Parquet file (" + new SqlFailure(e).getMessage() + "). "
+                            + Sample.EXPORT_AGAIN,
+                    e);
         }
-        String name = Quoting.name(column.name());
-        return switch (dialect.typeFamily(column)) {
-            // Going through a zoned type honours an offset, such as the one after a space that Snowflake writes.
-            case TIMESTAMP ->
-                "cast(regexp_replace(cast(" + name + " as varchar), ' ([+-][0-9:]+|Z)$', '\\1') as timestamptz)";
-            case OTHER, UNKNOWN -> "cast(" + name + " as varchar)";
-            default ->
-                "cast(" + name + " as "
-                        + new DuckDbTranslator(dialect.syntax())
-                                .type(column.dataType().orElseThrow()) + ")";
-        };
     }
 }
