@@ -8,6 +8,9 @@ import dev.tidemark.error.TidemarkException;
 import dev.tidemark.report.RowSelection;
 import dev.tidemark.snowflake.SnowflakeSource;
 import dev.tidemark.spi.QueryHistorySource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -81,6 +84,26 @@ class PublishingToDuckDbTest extends PublishingContract {
 
         assertThat(refusals).isGreaterThanOrEqualTo(5);
         assertThat(published()).containsExactly("2026-03-01 shop x", "2026-03-01 shop y", "2026-03-01 shop z");
+    }
+
+    /** The script is what the first release made. It is never regenerated: every later release must keep to it. */
+    @Test
+    void aStoredTableOfVersionOneKeepsItsRowsAndItsColumnsAreStillMade() throws IOException, SQLException {
+        execute(Files.readString(
+                Path.of(System.getProperty("tidemark.root"), "cli/src/test/resources/published/v1.sql")));
+        List<String> versionOne = definitions("version_one");
+
+        publish(models("a"));
+        table = schema + ".version_one";
+        publish(models("a"));
+
+        assertThat(definitions("candidates")).containsAll(versionOne);
+        assertThat(published()).containsExactly("2026-02-28 shop orders", "2026-03-01 shop a");
+    }
+
+    private List<String> definitions(String name) throws SQLException {
+        return column("select column_name || ' ' || data_type from information_schema.columns where table_name = '"
+                + name + "'");
     }
 
     @Test
