@@ -2,10 +2,6 @@ package dev.tidemark.cli;
 
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.spi.LiveOptions;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +35,7 @@ final class ConnectionOptions {
     @Option(
             names = "--jdbc-properties",
             paramLabel = "FILE",
-            description = "A file of connection properties, in UTF-8.")
+            description = "A file of connection properties, with a name=value on each line.")
     private @Nullable Path propertiesFile;
 
     @Option(
@@ -58,6 +54,7 @@ final class ConnectionOptions {
     private TableOptions tables = new TableOptions();
 
     private final Map<String, String> environment;
+    private @Nullable Map<String, String> filed;
 
     ConnectionOptions() {
         this(System.getenv());
@@ -100,10 +97,11 @@ final class ConnectionOptions {
     /** The file's properties and the environment's, which win. Both vendors' drivers ignore the case of a name. */
     Properties properties() {
         Map<String, String> merged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        if (propertiesFile != null) {
-            Properties stored = read(propertiesFile);
-            stored.stringPropertyNames().forEach(name -> merged.put(name, stored.getProperty(name)));
+        // The file may be a pipe from a secret store, which gives its text only once.
+        if (filed == null) {
+            filed = propertiesFile == null ? Map.of() : PropertiesFile.read(propertiesFile);
         }
+        merged.putAll(filed);
         environment.forEach((name, value) -> {
             if (name.startsWith(VARIABLE_PREFIX)) {
                 merged.put(name.substring(VARIABLE_PREFIX.length()).toLowerCase(Locale.ROOT), value);
@@ -111,21 +109,6 @@ final class ConnectionOptions {
         });
         Properties properties = new Properties();
         merged.forEach(properties::setProperty);
-        return properties;
-    }
-
-    private static Properties read(Path file) {
-        Properties properties = new Properties();
-        try {
-            properties.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
-        } catch (NoSuchFileException e) {
-            throw new InvalidInputException(file + " does not exist. Check --jdbc-properties.", e);
-        } catch (IOException | IllegalArgumentException e) {
-            throw new InvalidInputException(
-                    file + " cannot be read as properties. Save it in UTF-8, with a name=value on each line and every"
-                            + " backslash doubled.",
-                    e);
-        }
         return properties;
     }
 }

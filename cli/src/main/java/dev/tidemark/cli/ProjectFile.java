@@ -1,11 +1,9 @@
 package dev.tidemark.cli;
 
 import dev.tidemark.error.InvalidInputException;
-import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -15,18 +13,12 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
-import org.snakeyaml.engine.v2.events.CollectionEndEvent;
-import org.snakeyaml.engine.v2.events.CollectionStartEvent;
-import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** What is needed of {@code dbt_project.yml}: its variables and its target folder. */
 final class ProjectFile {
-    private static final int LARGEST_BYTES = 3_000_000;
-    private static final int DEEPEST = 200;
-
     private final Path file;
     private final Map<?, ?> settings;
 
@@ -42,20 +34,18 @@ final class ProjectFile {
         }
         String remedy = " Correct it; `dbt parse` checks it too.";
         try {
-            String text = text(file);
+            String text = SettingsText.read(file);
             LoadSettings lenient = LoadSettings.builder()
                     .setSchema(new CoreSchema())
                     .setAllowDuplicateKeys(true)
                     .setMaxAliasesForCollections(1_000)
                     .build();
-            requireShallow(file, new Parse(lenient).parseString(text));
+            YamlLimits.check(file, new Parse(lenient).parseString(text));
             Object root = new Load(lenient).loadFromString(text);
             if (root != null && !(root instanceof Map)) {
                 throw new InvalidInputException(file + " is not a YAML mapping." + remedy);
             }
             return new ProjectFile(file, mapping(root));
-        } catch (IOException e) {
-            throw new InvalidInputException(file + " cannot be read. Check that it is a file, and its permissions.", e);
         } catch (MarkedYamlEngineException e) {
             throw new InvalidInputException(file
                     + e.getProblemMark()
@@ -67,9 +57,14 @@ final class ProjectFile {
     }
 
     String targetPath() {
-        return settings.get("target-path") instanceof String path && !path.contains("{{")
-                ? path.replace('\\', '/')
-                : "target";
+        if (!(settings.get("target-path") instanceof String path) || path.contains("{{")) {
+            return "target";
+        }
+        try {
+            return Path.of(path.replace('\\', '/')).toString();
+        } catch (InvalidPathException e) {
+            throw new InvalidInputException(file + ": target-path is not a path. Correct it.", e);
+        }
     }
 
     /** All the variables that have a value, where the project's own section beats the global one. */
@@ -97,13 +92,8 @@ final class ProjectFile {
         });
     }
 
-    /** The variable, where the project's own section of {@code vars} beats the global one, as in dbt. */
     Optional<BigDecimal> number(String variable, int least, String flag) {
-        Map<?, ?> variables = mapping(settings.get("vars"));
-        Object scoped = settings.get("name") instanceof String name
-                ? mapping(variables.get(name)).get(variable)
-                : null;
-        Object value = scoped != null ? scoped : variables.get(variable);
+        Object value = variables().get(variable);
         if (value == null) {
             return Optional.empty();
         }
@@ -120,36 +110,6 @@ final class ProjectFile {
     private InvalidInputException bad(String variable, String kind, int least, String flag) {
         return new InvalidInputException(file + ": the variable " + variable + " is not " + kind + " from " + least
                 + " up. Correct it, or give " + flag + ".");
-    }
-
-    private static String text(Path file) throws IOException {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(LARGEST_BYTES + 1);
-        }
-        if (bytes.length > LARGEST_BYTES) {
-            throw new InvalidInputException(file + " is past the limit of 3 MB. Check that it is dbt's project file.");
-        }
-        boolean littleEndian = bytes.length > 1 && (bytes[0] == (byte) 0xff || bytes[1] == 0);
-        boolean bigEndian = bytes.length > 1 && (bytes[0] == (byte) 0xfe || bytes[0] == 0);
-        return new String(
-                        bytes,
-                        littleEndian
-                                ? StandardCharsets.UTF_16LE
-                                : bigEndian ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_8)
-                .replace("\uFEFF", "");
-    }
-
-    // The loader recurses, and the parser does not.
-    private static void requireShallow(Path file, Iterable<Event> events) {
-        int depth = 0;
-        for (Event event : events) {
-            depth += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
-            if (depth > DEEPEST) {
-                throw new InvalidInputException(file + " is past the limit of " + DEEPEST
-                        + " levels of nesting. Check that it is dbt's project file.");
-            }
-        }
     }
 
     private static Map<?, ?> mapping(@Nullable Object value) {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.tidemark.cli.files.Mutator;
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.spi.Sources;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +47,54 @@ class ConnectionOptionsTest {
         assertThat(options.liveOptions().secrets()).containsExactlyInAnyOrder("new", "filed", "inline");
         assertThat(options.liveOptions().queryTimeout()).hasSeconds(5);
         assertThat(options.liveOptions().tables()).containsOnly(entry("query_history", "a.b.c"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8, false", "UTF-16LE, true", "UTF-16LE, false", "UTF-16BE, true"})
+    void theFileMayBeInAnyUsualEncoding(String encoding, boolean marked) throws IOException {
+        String text = "# C:\\notes\r\n\r\n user = zoë\r\nkey: C:\\\\keys\\\\a.p8\r\npem=one\\n\\\r\n  two==\r\n";
+        Path file = Files.writeString(
+                folder.resolve("db.properties"), (marked ? "\uFEFF" : "") + text, Charset.forName(encoding));
+
+        assertThat(parse(Map.of(), "--jdbc-properties=" + file).properties())
+                .containsOnly(entry("user", "zoë"), entry("key", "C:\\keys\\a.p8"), entry("pem", "one\ntwo=="));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        private_key_file=C:\\temp\\hunter22.p8 | a single backslash would be lost
+        password=hunter22\\user               | a single backslash would be lost
+        password=hunter22é                    | not UTF-8
+        hunter22                              | this is not a property
+        export PASSWORD=hunter22              | this is not a property
+        {"password": "hunter22"}              | this is not a property
+        """)
+    void aLineThatWouldBeMisreadIsNamedAndNotShown(String line, String cause) throws IOException {
+        Path file =
+                Files.writeString(folder.resolve("db.properties"), "user=ana\n" + line, StandardCharsets.ISO_8859_1);
+
+        assertThatThrownBy(parse(Map.of(), "--jdbc-properties=" + file)::properties)
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll(file + ", line 2", cause)
+                .hasMessageNotContaining("hunter22");
+    }
+
+    @Test
+    void theSecretsOfAFileThatCanBeReadOnlyOnceAreStillMasked() throws IOException {
+        Path file = Files.writeString(folder.resolve("pipe"), "password=hunter22");
+        ConnectionOptions options = parse(Map.of(), "--jdbc-url=jdbc:duckdb:", "--jdbc-properties=" + file);
+
+        options.dataSource();
+        Files.writeString(file, "");
+
+        assertThat(options.liveOptions().secrets()).containsExactly("hunter22");
+    }
+
+    @Test
+    void anyDamageToTheFileGivesPropertiesOrOneClearError() throws IOException {
+        Path file = Files.writeString(folder.resolve("db.properties"), "# mine\nuser=zo\\u00eb\nkey=a\\\\b\\\n c\n");
+
+        new Mutator(7).check(file, 500, PropertiesFile::read);
     }
 
     @Test
