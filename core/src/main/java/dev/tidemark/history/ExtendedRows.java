@@ -1,5 +1,6 @@
 package dev.tidemark.history;
 
+import java.util.function.UnaryOperator;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ final class ExtendedRows implements RowHandler {
     private final ExportExtension extension;
     private final RowHandler byLayout;
     private final Map<String, Integer> positions = new HashMap<>();
+    private final UnaryOperator<String> currentRow = this::cell;
     private List<? extends @Nullable String> cells = List.of();
     private boolean marked;
 
@@ -28,7 +30,7 @@ final class ExtendedRows implements RowHandler {
             Consumer<QueryRecord> records) {
         this.file = file;
         this.extension = extension;
-        this.byLayout = layout.apply(record -> records.accept(extension.complete(record, this::cell)));
+        this.byLayout = layout.apply(record -> records.accept(extension.complete(record, currentRow)));
     }
 
     @Override
@@ -57,7 +59,7 @@ final class ExtendedRows implements RowHandler {
     public void row(List<? extends @Nullable String> row, long line) {
         cells = row;
         if (marked) {
-            extension.markedRow(file, this::cell);
+            extension.markedRow(file, currentRow);
         } else {
             byLayout.row(row, line);
         }

@@ -13,34 +13,36 @@ final class IsoTimes {
     private IsoTimes() {}
 
     /** The instant of a time like {@code 2026-01-02 03:04:05.678 -0800}; null for any other spelling. */
-    static @Nullable Instant parseWithOffset(String text) {
-        if (text.length() <= SECONDS_END
-                || text.charAt(4) != '-'
-                || text.charAt(7) != '-'
-                || text.charAt(13) != ':'
-                || text.charAt(16) != ':'
-                || (text.charAt(10) != 'T' && text.charAt(10) != ' ')) {
+    static @Nullable Instant parseWithOffset(String written) {
+        // An array read costs a fraction of String.charAt until the JIT has optimised it.
+        char[] text = written.toCharArray();
+        if (text.length <= SECONDS_END
+                || text[4] != '-'
+                || text[7] != '-'
+                || text[13] != ':'
+                || text[16] != ':'
+                || (text[10] != 'T' && text[10] != ' ')) {
             return null;
         }
         int at = SECONDS_END;
         int nanos = 0;
-        if (text.charAt(at) == '.') {
+        if (text[at] == '.') {
             at++;
-            for (int unit = 100_000_000; at < text.length() && unit > 0 && isDigit(text.charAt(at)); unit /= 10) {
-                nanos += (text.charAt(at++) - '0') * unit;
+            for (int unit = 100_000_000; at < text.length && unit > 0 && isDigit(text[at]); unit /= 10) {
+                nanos += (text[at++] - '0') * unit;
             }
         }
-        if (at < text.length() && text.charAt(at) == ' ') {
+        if (at < text.length && text[at] == ' ') {
             at++;
         }
-        int left = text.length() - at;
+        int left = text.length - at;
         int offsetSeconds;
-        if (left == 1 && text.charAt(at) == 'Z') {
+        if (left == 1 && text[at] == 'Z') {
             offsetSeconds = 0;
-        } else if ((left == 5 || (left == 6 && text.charAt(at + 3) == ':'))
-                && (text.charAt(at) == '+' || text.charAt(at) == '-')) {
-            offsetSeconds = (pair(text, at + 1) * 3600 + pair(text, text.length() - 2) * 60)
-                    * (text.charAt(at) == '-' ? -1 : 1);
+        } else if ((left == 5 || (left == 6 && text[at + 3] == ':'))
+                && (text[at] == '+' || text[at] == '-')) {
+            offsetSeconds = (pair(text, at + 1) * 3600 + pair(text, text.length - 2) * 60)
+                    * (text[at] == '-' ? -1 : 1);
         } else {
             return null;
         }
@@ -51,11 +53,11 @@ final class IsoTimes {
         return Instant.ofEpochSecond(day * 86_400 + second - offsetSeconds, nanos);
     }
 
-    private static int pair(String text, int at) {
-        if (!isDigit(text.charAt(at)) || !isDigit(text.charAt(at + 1))) {
+    private static int pair(char[] text, int at) {
+        if (!isDigit(text[at]) || !isDigit(text[at + 1])) {
             throw new DateTimeException("Not a digit");
         }
-        return (text.charAt(at) - '0') * 10 + (text.charAt(at + 1) - '0');
+        return (text[at] - '0') * 10 + (text[at + 1] - '0');
     }
 
     private static boolean isDigit(char c) {

@@ -21,9 +21,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of a warehouse's own history table into records. */
+@SuppressWarnings("EnumOrdinal") // an EnumMap costs as much as reading the cell
 final class RawRows implements RowHandler {
     private static final int LONGEST_QUOTED_VALUE = 40;
-    private static final int[] NOWHERE = {};
+    
     private static final Pattern NOT_SUCCEEDED = Pattern.compile(
             "(fail|error|cancel|abort|incident|timed|run|queue|pend|start|compil|block|resum)[a-z_ ]{0,20}");
 
@@ -32,11 +33,12 @@ final class RawRows implements RowHandler {
     private final ExportLayout layout;
     private final Times times;
     private final Consumer<QueryRecord> records;
-    private final Map<ExportField, int[]> positions = new EnumMap<>(ExportField.class);
+    private final int[][] positions = new int[ExportField.values().length][0];
     private final Map<String, Boolean> statuses = new HashMap<>();
     private List<String> header = List.of();
     private boolean decimalComma;
-    private List<? extends @Nullable String> cells = List.of();
+    private String lastSuccess = "";
+    private @Nullable Object[] cells = {};
     private long line;
 
     RawRows(Path file, Dialect dialect, ExportLayout layout, Times times, Consumer<QueryRecord> records) {
@@ -57,12 +59,10 @@ final class RawRows implements RowHandler {
         header = columns;
         decimalComma = delimiter == ';';
         layout.columns()
-                .forEach((field, names) -> positions.put(
-                        field,
-                        names.stream()
-                                .mapToInt(columns::indexOf)
-                                .filter(position -> position >= 0)
-                                .toArray()));
+                .forEach((field, names) -> positions[field.ordinal()] = names.stream()
+                        .mapToInt(columns::indexOf)
+                        .filter(position -> position >= 0)
+                        .toArray());
     }
 
     @Override
@@ -79,7 +79,7 @@ final class RawRows implements RowHandler {
                             : "")
                     + ExportFile.EXPORT_AGAIN);
         }
-        for (int[] found : positions.values()) {
+        for (int[] found : positions) {
             if (found.length > 0 && header.lastIndexOf(header.get(found[0])) != found[0]) {
                 throw new InvalidInputException(
                         file + " has two columns named " + header.get(found[0]) + " in its header. Remove one.");
@@ -89,7 +89,7 @@ final class RawRows implements RowHandler {
 
     @Override
     public void row(List<? extends @Nullable String> row, long rowLine) {
-        cells = row;
+        cells = row.toArray();
         line = rowLine;
         String id = required(ExportField.ID);
         if (Numbers.isRounded(id)) {
@@ -124,6 +124,9 @@ final class RawRows implements RowHandler {
     // A status that is not known would otherwise lose its run without a word.
     private boolean succeeded() {
         String written = required(ExportField.STATUS);
+        if (written.equals(lastSuccess)) {
+            return true;
+        }
         Boolean known = statuses.get(written);
         if (known == null) {
             String status = written.toLowerCase(Locale.ROOT);
@@ -137,6 +140,7 @@ final class RawRows implements RowHandler {
             }
             statuses.put(written, known);
         }
+        lastSuccess = known ? written : lastSuccess;
         return known;
     }
 
@@ -155,7 +159,7 @@ final class RawRows implements RowHandler {
         if (written == null) {
             return -1;
         }
-        long number = Numbers.parse(written.strip(), decimalComma);
+        long number = Numbers.parse(strip(written), decimalComma);
         if (number < 0) {
             throw bad(field, written, "is not a number from zero up. " + ExportFile.EXPORT_AGAIN);
         }
@@ -171,17 +175,17 @@ final class RawRows implements RowHandler {
             throw new InvalidInputException(file + ", line " + line + ": " + name(field)
                     + " is empty. Remove the row if it is a total or a note. Otherwise: " + ExportFile.EXPORT_AGAIN);
         }
-        return written.strip();
+        return strip(written);
     }
 
     private Optional<String> optional(ExportField field) {
         String written = value(field);
-        return written == null ? Optional.empty() : Optional.of(written.strip());
+        return written == null ? Optional.empty() : Optional.of(strip(written));
     }
 
     private @Nullable String value(ExportField field) {
-        for (int position : positions.getOrDefault(field, NOWHERE)) {
-            String cell = position < cells.size() ? cells.get(position) : null;
+        for (int position : positions[field.ordinal()]) {
+            String cell = position < cells.length ? (String) cells[position] : null;
             if (cell != null && !isNull(cell)) {
                 return cell;
             }
@@ -190,6 +194,10 @@ final class RawRows implements RowHandler {
     }
 
     private static boolean isNull(String cell) {
+        char first = cell.isEmpty() ? ' ' : cell.charAt(0);
+        if (isPlain(first) && first != 'n' && first != 'N' && first != '\\' && first != '#') {
+            return false;
+        }
         if (cell.length() > 8) {
             return cell.isBlank();
         }
@@ -199,13 +207,22 @@ final class RawRows implements RowHandler {
         };
     }
 
+    private static String strip(String cell) {
+        return isPlain(cell.charAt(0)) && isPlain(cell.charAt(cell.length() - 1)) ? cell : cell.strip();
+    }
+
+    // Nearly every cell starts and ends so, and then needs no look-up in the Unicode tables.
+    private static boolean isPlain(char c) {
+        return c > ' ' && c <= '~';
+    }
+
     private boolean has(ExportField field) {
-        return positions.getOrDefault(field, NOWHERE).length > 0;
+        return positions[field.ordinal()].length > 0;
     }
 
     private String name(ExportField field) {
         return has(field)
-                ? header.get(positions.getOrDefault(field, NOWHERE)[0])
+                ? header.get(positions[field.ordinal()][0])
                 : layout.columns().getOrDefault(field, List.of("")).get(0);
     }
 

@@ -36,14 +36,14 @@ record BuildStatement(
                     .thenComparing(BuildStatement::toString)
                     .compare(left, right);
 
-    static BuildStatement of(long id, QueryRecord record, Classification.Build build) {
+    static BuildStatement of(long id, QueryRecord record, Classification.Build build, Hashes hashes) {
         DbtMark mark = build.mark();
-        long invocation = mark == null || mark.invocationId() == null ? 0 : SeenIds.hash(mark.invocationId());
-        return of(id, record, invocation, build.step(), build.by(), build);
+        long invocation = mark == null || mark.invocationId() == null ? 0 : hashes.of(mark.invocationId());
+        return of(id, record, invocation, build.step(), build.by(), build, hashes);
     }
 
-    static BuildStatement bare(long id, QueryRecord record, Verb verb) {
-        return of(id, record, 0, Step.ofWrite(verb), null, null);
+    static BuildStatement bare(long id, QueryRecord record, Verb verb, Hashes hashes) {
+        return of(id, record, 0, Step.ofWrite(verb), null, null, hashes);
     }
 
     private static BuildStatement of(
@@ -52,11 +52,11 @@ record BuildStatement(
             long invocation,
             Step step,
             @Nullable AttributedBy by,
-            Classification.@Nullable Build build) {
+            Classification.@Nullable Build build, Hashes hashes) {
         return new BuildStatement(
                 id,
                 record.start().toEpochMilli(),
-                record.sessionId().isPresent() ? SeenIds.hash(record.sessionId().get()) : 0,
+                record.sessionId().isPresent() ? hashes.of(record.sessionId().get()) : 0,
                 invocation,
                 step,
                 by,

@@ -28,8 +28,8 @@ sealed interface Classification {
     /** A write to relations of the project; {@code byDbt} when it reads one of dbt's temporary relations. */
     record Write(List<DbtNode> targets, Verb verb, boolean byDbt, boolean marked) implements Classification {}
 
-    /** A SELECT, with the counts of reads and filters that it adds to. */
-    record Read(List<ReadCounts.Counter> counters) implements Classification {}
+    /** A SELECT from a model. */
+    record Read(ReadCounts.Shape shape) implements Classification {}
 
     /** dbt's statement for a node that the manifest lacks. */
     record Foreign(String nodeId) implements Classification {}

@@ -37,6 +37,9 @@ final class Classifier {
     private final DbtComments comments;
     private final TagAttribution tags;
     private final ReadCounts reads;
+    private final Hashes hashes = new Hashes();
+    // dbt sends the same text on every run, and its builds are most of a history's bytes.
+    private final Memo<Classification> dbtTexts = new Memo<>(forgotten -> {});
     private boolean cutOff;
 
     Classifier(DbtProject project, Dialect dialect) {
@@ -59,10 +62,38 @@ final class Classifier {
             cutOff = false;
             return tags.classify(record);
         }
+        if (!text.contains("/*")) {
+            cutOff = hasLengthOfCut(text);
+            return classify(record, null);
+        }
+        long hash = hashes.of(text) ^ namespace(record);
+        Classification found = dbtTexts.get(hash);
+        if (found != null) {
+            cutOff = false;
+            return found;
+        }
         DbtMark mark = comments.find(text, lexer);
-        cutOff = comments.wasCutOff()
-                || (mark == null && (text.length() == SHORTEST_KNOWN_CUT || text.length() == LONGEST_KNOWN_CUT));
-        StatementHead head = StatementHead.read(lexer.reset(text));
+        cutOff = comments.wasCutOff() || (mark == null && hasLengthOfCut(text));
+        found = classify(record, mark);
+        if (mark != null && mark.invocationId() == null && !cutOff) {
+            dbtTexts.put(hash, found);
+        }
+        return found;
+    }
+
+    private static boolean hasLengthOfCut(String text) {
+        return text.length() == SHORTEST_KNOWN_CUT || text.length() == LONGEST_KNOWN_CUT;
+    }
+
+    /** A hash of what completes the statement's partial names. */
+    private long namespace(QueryRecord record) {
+        String database = record.currentDatabase().orElse(null);
+        String schema = record.currentSchema().orElse(null);
+        return Hashes.stir((database == null ? 0 : hashes.of(database)) * 31 + (schema == null ? 0 : hashes.of(schema)));
+    }
+
+    private Classification classify(QueryRecord record, @Nullable DbtMark mark) {
+        StatementHead head = StatementHead.read(lexer.reset(record.text()));
         Classification write = head.targets().isEmpty() ? null : classifyWrite(record, head, mark);
         if (write != null) {
             return write;
@@ -72,8 +103,8 @@ final class Classifier {
                     ? OVERHEAD
                     : new Classification.Foreign(mark.nodeId());
         }
-        List<ReadCounts.Counter> counters = head.verb() == Verb.SELECT ? reads.countersOf(record) : List.of();
-        return counters.isEmpty() ? UNRELATED : new Classification.Read(counters);
+        ReadCounts.Shape shape = head.verb() == Verb.SELECT ? reads.shapeOf(record, namespace(record)) : null;
+        return shape == null ? UNRELATED : new Classification.Read(shape);
     }
 
     /** What the reads that were counted add up to. */
@@ -127,9 +158,9 @@ final class Classifier {
             return null;
         }
         List<DbtNode> written = new ArrayList<>(found);
-        head.targets()
-                .subList(1, head.targets().size())
-                .forEach(other -> written.addAll(names.findAll(complete(other, record))));
+        for (int i = 1; i < head.targets().size(); i++) {
+            written.addAll(names.findAll(complete(head.targets().get(i), record)));
+        }
         // Loading a seed is no change to the data, and another project's build of our model is that project's affair.
         written.removeIf(node -> node.type() == NodeType.SEED
                 ? node.uniqueId().equals(nodeId)

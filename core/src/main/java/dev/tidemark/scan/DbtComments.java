@@ -25,9 +25,7 @@ final class DbtComments {
     @Nullable
     DbtMark find(String text, Lexer lexer) {
         cutOff = false;
-        if (!text.contains("/*")) {
-            return null;
-        }
+        
         DbtMark found = null;
         lexer.reset(text);
         while (lexer.nextOrComment() == TokenKind.BLOCK_COMMENT) {

@@ -1,5 +1,6 @@
 package dev.tidemark.scan;
 
+import org.jspecify.annotations.Nullable;
 import dev.tidemark.model.ReadStats;
 import dev.tidemark.names.ProjectNames;
 import dev.tidemark.spi.QueryRecord;
@@ -16,15 +17,33 @@ import java.util.TreeMap;
  * shape is analysed once and then costs one look-up.
  */
 final class ReadCounts {
-    private static final int MOST_SHAPES = 100_000;
+    private static final Shape OF_NO_MODEL = new Shape(List.of());
+    
 
     private final Lexer lexer;
     private final ReadAnalysis analysis;
-    private final Map<Long, List<Counter>> byShape = new HashMap<>();
+    private final Memo<Shape> byShape = new Memo<>(Shape::passOn);
     private final Map<String, ModelCounters> byModel = new HashMap<>();
 
-    /** A count that every read of one shape adds to. */
-    static final class Counter {
+    /** The reads that differ only in their literals. */
+    static final class Shape {
+        private final List<Counter> counters;
+        private long reads;
+
+        private Shape(List<Counter> counters) {
+            this.counters = counters;
+        }
+
+        void count(long more) {
+            reads += more;
+        }
+
+        private void passOn() {
+            counters.forEach(counter -> counter.count += reads);
+        }
+    }
+
+    private static final class Counter {
         long count;
     }
 
@@ -35,22 +54,22 @@ final class ReadCounts {
         analysis = new ReadAnalysis(names, lexer);
     }
 
-    /** What this SELECT counts towards; empty when it reads no model. Nothing is counted yet. */
-    List<Counter> countersOf(QueryRecord select) {
-        Long shape = shape(select);
-        List<Counter> counters = byShape.get(shape);
-        if (counters == null) {
-            if (byShape.size() == MOST_SHAPES) {
-                byShape.clear();
-            }
-            counters = analyse(select);
-            byShape.put(shape, counters);
+    /** What this SELECT counts towards until the next call; null when it reads no model. Nothing is counted yet. */
+    @Nullable
+    Shape shapeOf(QueryRecord select, long namespace) {
+        long hash = Hashes.stir(lexer.reset(select.text()).hashWithoutLiterals(namespace));
+        Shape shape = byShape.get(hash);
+        if (shape == null) {
+            List<Counter> counters = analyse(select);
+            shape = counters.isEmpty() ? OF_NO_MODEL : new Shape(counters);
+            byShape.put(hash, shape);
         }
-        return counters;
+        return shape == OF_NO_MODEL ? null : shape;
     }
 
     /** By model id, in order. */
     Map<String, ReadStats> stats() {
+        byShape.forgetAll();
         Map<String, ReadStats> stats = new TreeMap<>();
         byModel.forEach((modelId, counters) -> {
             ReadStats.Builder model = ReadStats.builder().reads(counters.reads().count);
@@ -77,14 +96,5 @@ final class ReadCounts {
         return List.copyOf(counters);
     }
 
-    private long shape(QueryRecord select) {
-        long hash = SeenIds.hash(select.currentDatabase().orElse("")) * 31
-                + SeenIds.hash(select.currentSchema().orElse(""));
-        lexer.reset(select.text());
-        for (TokenKind kind = lexer.next(); kind != TokenKind.END; kind = lexer.next()) {
-            boolean literal = kind == TokenKind.STRING || kind == TokenKind.NUMBER;
-            hash = SeenIds.stir(literal ? hash + (kind == TokenKind.STRING ? 1 : 2) : lexer.hashInto(hash));
-        }
-        return hash;
-    }
+    
 }

@@ -40,6 +40,7 @@ public final class Scan implements HistorySink {
     private final LongConsumer progress;
     private final Classifier classifier;
     private final Tally tally;
+    private final Hashes hashes = new Hashes();
     private final Map<String, List<BuildStatement>> builds = new HashMap<>();
     private final Map<String, WriteCounts> writes = new HashMap<>();
     private SeenIds seen = new SeenIds();
@@ -84,7 +85,7 @@ public final class Scan implements HistorySink {
             progress.accept(statements);
         }
         tally.sawTime(record.start());
-        long id = SeenIds.hash(record.id());
+        long id = hashes.of(record.id());
         if (!window.contains(record.start())) {
             tally.add(seen.add(id, Worth.COUNTED) == null ? Outcome.OUTSIDE_WINDOW : Outcome.DUPLICATE, record.count());
             return;
@@ -147,18 +148,18 @@ public final class Scan implements HistorySink {
 
     private void count(Classification found, long id, QueryRecord record) {
         if (found instanceof Classification.Build build) {
-            buildsOf(build.model()).add(BuildStatement.of(id, record, build));
+            buildsOf(build.model()).add(BuildStatement.of(id, record, build, hashes));
             noteVersion(build, record.start());
         } else if (found instanceof Classification.Write write && mayBelongToBuild(write, record)) {
-            buildsOf(write.targets().get(0)).add(BuildStatement.bare(id, record, write.verb()));
+            buildsOf(write.targets().get(0)).add(BuildStatement.bare(id, record, write.verb(), hashes));
         } else if (found instanceof Classification.Write write) {
             Step step = write.verb() == Verb.CREATE ? Step.CREATE : Step.ofWrite(write.verb());
-            write.targets().forEach(target -> writesTo(target.uniqueId()).add(step, write.byDbt(), record.count()));
+            for (DbtNode target : write.targets()) {
+                writesTo(target.uniqueId()).add(step, write.byDbt(), record.count());
+            }
             tally.add(Outcome.DML, record.count());
         } else if (found instanceof Classification.Read read) {
-            for (ReadCounts.Counter counter : read.counters()) {
-                counter.count += record.count();
-            }
+            read.shape().count(record.count());
             tally.add(Outcome.READ, record.count());
         } else if (found instanceof Classification.Foreign foreign) {
             tally.addForeign(foreign.nodeId(), record.count());

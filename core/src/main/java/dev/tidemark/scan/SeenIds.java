@@ -21,39 +21,6 @@ final class SeenIds {
 
     private static final Worth[] WORTHS = Worth.values();
 
-    /** A hash that is never zero, and whose two low bits are free. */
-    static long hash(String text) {
-        long hash = mix(text);
-        hash *= 0xBF58476D1CE4E5B9L;
-        hash = (hash ^ (hash >>> 32)) & ~WORTH_MASK;
-        return hash == 0 ? WORTH_MASK + 1 : hash;
-    }
-
-    // Four characters at a time.
-    private static long mix(String text) {
-        int to = text.length();
-        long hash = stir(to);
-        int at = 0;
-        for (; at + 4 <= to; at += 4) {
-            hash = stir(hash
-                    ^ (text.charAt(at)
-                            | (long) text.charAt(at + 1) << 16
-                            | (long) text.charAt(at + 2) << 32
-                            | (long) text.charAt(at + 3) << 48));
-        }
-        long rest = 0;
-        for (; at < to; at++) {
-            rest = rest << 16 | text.charAt(at);
-        }
-        return stir(hash ^ rest);
-    }
-
-    /** Spreads each bit of a value over a hash. */
-    static long stir(long value) {
-        long high = (value ^ (value >>> 32)) * 0x9E3779B97F4A7C15L;
-        return (high ^ (high >>> 29)) * 0xD6E8FEB86659FD93L;
-    }
-
     /** Notes the copy, and returns the best earlier copy's worth; null for a new id. */
     @SuppressWarnings("EnumOrdinal") // packed beside the hash
     @Nullable

@@ -13,6 +13,7 @@ public final class Lexer {
 
     private static final boolean[] OPENS_STRING_OR_COMMENT = new boolean['`' + 1];
 
+    private static final boolean[] OPENS_LITERAL_OR_COMMENT = new boolean['`' + 1];
     private static final boolean[] WORD_PARTS = new boolean[128];
 
     static {
@@ -20,6 +21,7 @@ public final class Lexer {
             WORD_PARTS[c] = isWordStart(c) || isDigit(c) || c == '$';
         }
         "'\"`$-/".chars().forEach(c -> OPENS_STRING_OR_COMMENT[c] = true);
+        "'\"`$-/.0123456789".chars().forEach(c -> OPENS_LITERAL_OR_COMMENT[c] = true);
     }
 
     private final boolean backticks;
@@ -92,12 +94,11 @@ public final class Lexer {
         int at = end;
         while (at < length) {
             char c = sql[at];
-            if (c > '`' || !OPENS_STRING_OR_COMMENT[c] || (c == '$' && at > 0 && isWordPart(sql[at - 1]))) {
+            if (c > '`' || !OPENS_STRING_OR_COMMENT[c] || (c == '$' && continuesWord(at))) {
                 at++;
                 continue;
             }
-            boolean raw = rawStrings && at > end && (sql[at - 1] | ' ') == 'r' && (at < 2 || !isWordPart(sql[at - 2]));
-            seek(raw ? at - 1 : at).nextOrComment();
+            readTokenAround(at);
             if (kind == TokenKind.BLOCK_COMMENT || kind == TokenKind.UNTERMINATED) {
                 return kind;
             }
@@ -106,14 +107,51 @@ public final class Lexer {
         return seek(length).nextOrComment();
     }
 
-    /** Stirs the token's characters into a 64-bit hash. */
-    public long hashInto(long seed) {
+    /** A hash of the rest of the text that is blind to what its strings, numbers and comments hold. Moves to the end. */
+    public long hashWithoutLiterals(long seed) {
+        char[] sql = chars;
         long hash = seed;
-        for (int at = start; at < end; at++) {
-            hash = (hash ^ chars[at]) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> 32;
+        int at = end;
+        while (at < length) {
+            char c = sql[at];
+            if (c > '`' || !OPENS_LITERAL_OR_COMMENT[c] || (WORD_PARTS[c] && continuesWord(at))) {
+                hash = hashStep(hash, c);
+                at++;
+                continue;
+            }
+            readTokenAround(at);
+            switch (kind) {
+                case STRING -> hash = hashStep(hash, Character.MAX_VALUE + 1);
+                case NUMBER -> hash = hashStep(hash, Character.MAX_VALUE + 2);
+                case LINE_COMMENT, BLOCK_COMMENT -> hash = hashStep(hash, ' ');
+                default -> {
+                    for (; at < end; at++) {
+                        hash = hashStep(hash, sql[at]);
+                    }
+                }
+            }
+            at = end;
         }
+        seek(length);
         return hash;
+    }
+
+    private static long hashStep(long hash, int value) {
+        return (Long.rotateLeft(hash, 23) ^ value) * 0x9E3779B97F4A7C15L;
+    }
+
+    // For the two methods that skip over words: all from the end of the last token up to the offset was skipped.
+    private boolean continuesWord(int at) {
+        return at > end && isWordPart(chars[at - 1]);
+    }
+
+    private void readTokenAround(int at) {
+        boolean raw = rawStrings
+                && (chars[at] == '\'' || chars[at] == '"')
+                && at > end
+                && (chars[at - 1] | ' ') == 'r'
+                && !continuesWord(at - 1);
+        seek(raw ? at - 1 : at).nextOrComment();
     }
 
     /** Whether the token is {@code ::}. */
