@@ -1,5 +1,6 @@
 package dev.tidemark.audit;
 
+import dev.tidemark.sql.tree.Node;
 import dev.tidemark.audit.jinja.Sketch;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
@@ -79,15 +80,19 @@ final class HiddenRepeats {
     }
 
     private static boolean reducesRows(Query query) {
-        return query.find(Select.class).stream()
-                        .anyMatch(select -> select.distinct()
-                                || select.groupBy().isPresent()
-                                || select.qualify().isPresent())
-                || query.find(Expr.Call.class).stream()
-                        .anyMatch(call -> call.over().isPresent())
-                || query.find(QueryBody.SetOperation.class).stream().anyMatch(set -> !set.all())
-                || query.find(Expr.Column.class).stream()
-                        .anyMatch(column -> Cutoffs.lower(column.name()).equals("dbt_valid_to"));
+        return query.find(Node.class).stream().anyMatch(HiddenRepeats::isReducing);
+    }
+
+    private static boolean isReducing(Node node) {
+        if (node instanceof Select select) {
+            return select.distinct()
+                    || select.groupBy().isPresent()
+                    || select.qualify().isPresent();
+        }
+        return (node instanceof Expr.Call call && call.over().isPresent())
+                || (node instanceof QueryBody.SetOperation set && !set.all())
+                || (node instanceof Expr.Column column
+                        && Cutoffs.lower(column.name()).equals("dbt_valid_to"));
     }
 
     /** The names of the tables that its rows come from, unless something on the way may make the key unique. */

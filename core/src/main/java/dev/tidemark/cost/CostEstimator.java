@@ -39,11 +39,14 @@ public final class CostEstimator {
 
     /** The cost of one model's runs, in any order, with no saving: for a model that is not to be converted. */
     public CostEstimate cost(List<ModelRun> runs) {
+        return costInOrder(inOrder(runs));
+    }
+
+    private CostEstimate costInOrder(List<ModelRun> ordered) {
         CostEstimate.Builder estimate = CostEstimate.builder();
-        if (runs.isEmpty() || monthsInWindow == 0) {
+        if (ordered.isEmpty() || monthsInWindow == 0) {
             return estimate.build();
         }
-        List<ModelRun> ordered = inOrder(runs);
         Optional<Total> units = total(ordered, ModelRun::computeUnits);
         units.ifPresent(total -> estimate.monthlyComputeUnits(total.amount() / monthsInWindow)
                 .computeUnit(unit())
@@ -64,8 +67,9 @@ public final class CostEstimator {
         if (lateDays < 0) {
             throw new IllegalArgumentException("Negative late days: " + lateDays);
         }
-        CostEstimate cost = cost(runs);
-        Optional<Growth> growth = monthsInWindow == 0 ? Optional.empty() : Growth.of(inOrder(runs));
+        List<ModelRun> ordered = inOrder(runs);
+        CostEstimate cost = costInOrder(ordered);
+        Optional<Growth> growth = monthsInWindow == 0 ? Optional.empty() : Growth.of(ordered);
         if (growth.isEmpty()) {
             return cost;
         }

@@ -1,5 +1,6 @@
 package dev.tidemark.cost;
 
+import dev.tidemark.internal.Phrases;
 import dev.tidemark.model.ModelRun;
 import dev.tidemark.model.RunKind;
 import java.time.Duration;
@@ -58,16 +59,14 @@ record Growth(double rows, double changePerRun, double changePerDay) {
     }
 
     String describe(int lateDays) {
-        String lookback = lateDays == 0
-                ? ""
-                : String.format(
-                        Locale.ROOT, ", and a %d-day lookback rereads %,.0f", lateDays, changePerDay * lateDays);
-        return String.format(
-                Locale.ROOT,
-                "Estimated from rows written: a rebuild writes %,.0f rows, of which %,.0f are new%s. It assumes that"
-                        + " cost follows rows, and leaves out updates, unfiltered joins and the merge itself.",
-                rows,
-                changePerRun,
-                lookback);
+        String lookback =
+                lateDays == 0 ? "" : ", and a " + lateDays + "-day lookback rereads " + whole(changePerDay * lateDays);
+        return "Estimated from rows written: a rebuild writes " + whole(rows) + " rows, of which " + whole(changePerRun)
+                + " are new" + lookback + ". It assumes that cost follows rows, and leaves out updates, unfiltered"
+                + " joins and the merge itself.";
+    }
+
+    private static String whole(double rows) {
+        return Phrases.grouped(Math.round(rows));
     }
 }

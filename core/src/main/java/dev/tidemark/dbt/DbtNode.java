@@ -101,12 +101,16 @@ public interface DbtNode {
 
     /** The column of this name, in that exact letter case or else in any. */
     default Optional<ColumnInfo> column(String columnName) {
-        return columns().stream()
-                .filter(column -> column.name().equals(columnName))
-                .findFirst()
-                .or(() -> columns().stream()
-                        .filter(column -> column.name().equalsIgnoreCase(columnName))
-                        .findFirst());
+        ColumnInfo inOtherCase = null;
+        for (ColumnInfo column : columns()) {
+            if (column.name().equals(columnName)) {
+                return Optional.of(column);
+            }
+            if (inOtherCase == null && column.name().equalsIgnoreCase(columnName)) {
+                inOtherCase = column;
+            }
+        }
+        return Optional.ofNullable(inOtherCase);
     }
 
     /** Starts an empty builder. */

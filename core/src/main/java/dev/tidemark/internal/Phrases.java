@@ -11,11 +11,16 @@ public final class Phrases {
 
     /** Such as "1 day" or "1,200 days". */
     public static String count(long count, String noun) {
+        return grouped(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    /** Such as "1,200". */
+    public static String grouped(long count) {
         StringBuilder digits = new StringBuilder(Long.toString(count));
         for (int at = digits.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
             digits.insert(at, ',');
         }
-        return digits + " " + noun + (count == 1 ? "" : "s");
+        return digits.toString();
     }
 
     /** The first few names joined by commas, and how many more there are. */

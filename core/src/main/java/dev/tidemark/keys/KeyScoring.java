@@ -36,7 +36,11 @@ public final class KeyScoring {
     private static final Set<TypeFamily> NEVER_GUESSED =
             Set.of(TypeFamily.TIMESTAMP, TypeFamily.DATE, TypeFamily.FLOAT, TypeFamily.BOOLEAN);
 
-    private record NameRule(Predicate<String> matches, int score) {}
+    private record NameRule(String text, boolean isSuffix, int score) {
+        boolean matches(String name) {
+            return isSuffix ? name.endsWith(text) : name.equals(text);
+        }
+    }
 
     private KeyScoring() {}
 
@@ -44,7 +48,7 @@ public final class KeyScoring {
     public static int nameScore(String columnName) {
         String name = columnName.toLowerCase(Locale.ROOT);
         for (NameRule rule : RULES) {
-            if (rule.matches().test(name)) {
+            if (rule.matches(name)) {
                 return rule.score();
             }
         }
@@ -120,10 +124,10 @@ public final class KeyScoring {
     }
 
     private static NameRule exact(String name, int score) {
-        return new NameRule(name::equals, score);
+        return new NameRule(name, false, score);
     }
 
     private static NameRule suffix(String ending, int score) {
-        return new NameRule(name -> name.endsWith(ending), score);
+        return new NameRule(ending, true, score);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.model;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * One name in SQL. {@code equals} compares the spelling; {@code Dialect.fold} tells whether two name the same thing.
  *
@@ -18,6 +20,17 @@ public record Identifier(String text, boolean quoted) {
     }
 
     /** The text with no quotes: for people, not for SQL. */
+    // Written out because a record's own go through method handles, which are slow until they are compiled.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Identifier that && quoted == that.quoted && text.equals(that.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode() * 31 + Boolean.hashCode(quoted);
+    }
+
     @Override
     public String toString() {
         return text;

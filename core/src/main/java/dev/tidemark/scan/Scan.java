@@ -44,7 +44,7 @@ public final class Scan implements HistorySink {
     private final Map<String, List<BuildStatement>> builds = new HashMap<>();
     private final Map<String, WriteCounts> writes = new HashMap<>();
     private SeenIds seen = new SeenIds();
-    private long records;
+    private int sinceProgress;
     private long statements;
     private Instant versionSeenAt = Instant.MIN;
     private String adapterVersion = "";
@@ -80,7 +80,8 @@ public final class Scan implements HistorySink {
     @Override
     public void statement(QueryRecord record) {
         statements += record.count();
-        if (++records % PROGRESS_INTERVAL == 0) {
+        if (++sinceProgress == PROGRESS_INTERVAL) {
+            sinceProgress = 0;
             CancelledException.throwIfInterrupted();
             progress.accept(statements);
         }

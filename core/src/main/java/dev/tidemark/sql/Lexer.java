@@ -1,5 +1,6 @@
 package dev.tidemark.sql;
 
+import java.util.Locale;
 import dev.tidemark.dialect.SyntaxFeature;
 import dev.tidemark.model.Identifier;
 import java.util.Set;
@@ -176,6 +177,16 @@ public final class Lexer {
     /** The token as written. */
     public String text() {
         return text.substring(start, end);
+    }
+
+    /** The token in lower case. */
+    public String textInLowerCase() {
+        for (int at = start; at < end; at++) {
+            if (chars[at] > 127 || (chars[at] >= 'A' && chars[at] <= 'Z')) {
+                return text().toLowerCase(Locale.ROOT);
+            }
+        }
+        return text();
     }
 
     /** Whether the token is this keyword, which is given in lower case. */

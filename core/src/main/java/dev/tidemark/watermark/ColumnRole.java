@@ -59,7 +59,7 @@ public enum ColumnRole {
      */
     public static ColumnRole of(String columnName, TypeFamily family, String tableName) {
         if (family == TypeFamily.INTEGER) {
-            return looksLikeSequence(split(columnName), split(tableName)) ? SEQUENCE : NONE;
+            return looksLikeSequence(split(columnName), tableName) ? SEQUENCE : NONE;
         }
         if (!family.isTemporal()) {
             return NONE;
@@ -107,7 +107,7 @@ public enum ColumnRole {
     }
 
     // order_id counts in a table of orders; anywhere else it points at another table and follows no order.
-    private static boolean looksLikeSequence(List<String> words, List<String> table) {
+    private static boolean looksLikeSequence(List<String> words, String tableName) {
         if (hasAny(words, SEQUENCES)) {
             return Collections.disjoint(words, Set.of("utc", "tz", "timezone", "line", "item", "step"));
         }
@@ -115,6 +115,7 @@ public enum ColumnRole {
             return false;
         }
         String owner = words.get(0);
+        List<String> table = split(tableName);
         String subject = table.isEmpty() ? "" : table.get(table.size() - 1);
         return words.size() == 1
                 || SEQUENCE_OWNERS.contains(owner)
@@ -128,18 +129,24 @@ public enum ColumnRole {
 
     /** The words of a name in snake case or camel case, in lower case. */
     private static List<String> split(String name) {
+        char[] letters = name.toCharArray();
         List<String> words = new ArrayList<>(4);
         int start = 0;
-        for (int at = 0; at <= name.length(); at++) {
-            char next = at < name.length() ? name.charAt(at) : '_';
-            boolean separator = next > 'z' || !Character.isLetterOrDigit(next);
-            if (separator
-                    || (at > start && Character.isUpperCase(next) && !Character.isUpperCase(name.charAt(at - 1)))) {
+        boolean afterCapital = false;
+        for (int at = 0; at <= letters.length; at++) {
+            char next = at < letters.length ? letters[at] : '_';
+            boolean capital = next >= 'A' && next <= 'Z';
+            boolean separator = !capital && (next < 'a' || next > 'z') && (next < '0' || next > '9');
+            if (separator || (capital && !afterCapital)) {
                 if (at > start) {
-                    words.add(name.substring(start, at).toLowerCase(Locale.ROOT));
+                    words.add(new String(letters, start, at - start));
                 }
                 start = separator ? at + 1 : at;
             }
+            if (capital) {
+                letters[at] = (char) (next + 'a' - 'A');
+            }
+            afterCapital = capital;
         }
         return words;
     }

@@ -1,5 +1,6 @@
 package dev.tidemark.plan.bind;
 
+import java.util.Collections;
 import dev.tidemark.sql.tree.Expr;
 import dev.tidemark.sql.tree.Node;
 import dev.tidemark.sql.tree.OrderBy;
@@ -28,7 +29,7 @@ final class Operators {
         }
         if (node instanceof Expr.Arithmetic arithmetic) {
             List<String> operators = arithmetic.operators();
-            return operators.stream().distinct().count() == 1 ? operators.get(0) : String.join("", operators);
+            return Collections.frequency(operators, operators.get(0)) == operators.size() ? operators.get(0) : String.join("", operators);
         }
         if (node instanceof Expr.Is is) {
             return "is " + not(is.negated()) + is.what();

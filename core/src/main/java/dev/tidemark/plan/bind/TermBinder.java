@@ -139,15 +139,23 @@ final class TermBinder {
                 || (node instanceof Expr.Comparison comparison && ORDERINGS.contains(comparison.operator()))
                 || (node instanceof Expr.Call call
                         && (call.name().contains("date") || call.name().contains("time")));
-        return expectsTime
-                && node.children().stream()
-                        .anyMatch(child -> child instanceof Expr.Literal text
-                                && MOMENTS.contains(text.value().strip().toLowerCase(Locale.ROOT)));
+        if (expectsTime) {
+            for (Node child : node.children()) {
+                if (child instanceof Expr.Literal text
+                        && MOMENTS.contains(text.value().strip().toLowerCase(Locale.ROOT))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private List<Term> bindAll(List<? extends Node> nodes) {
-        List<Term> terms = new ArrayList<>(nodes.size());
-        nodes.forEach(node -> terms.add(bind(node)));
+        int count = nodes.size();
+        List<Term> terms = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            terms.add(bind(nodes.get(i)));
+        }
         return terms;
     }
 
@@ -256,7 +264,7 @@ final class TermBinder {
     }
 
     private static String name(Expr.Call call) {
-        return call.name() + (call.distinct() ? " distinct" : "") + (call.ignoreNulls() ? " ignoring nulls" : "");
+        return !call.distinct() && !call.ignoreNulls() ? call.name() : call.name() + (call.distinct() ? " distinct" : "") + (call.ignoreNulls() ? " ignoring nulls" : "");
     }
 
     /** The arguments, then the order and the filter if there are any. */

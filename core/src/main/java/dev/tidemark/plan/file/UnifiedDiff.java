@@ -88,9 +88,10 @@ public final class UnifiedDiff {
         int[] hashes = after.stream().mapToInt(String::hashCode).toArray();
         for (int i = common.length - 2; i >= 0; i--) {
             int hash = before.get(i).hashCode();
+            int[] row = common[i];
+            int[] below = common[i + 1];
             for (int j = hashes.length - 1; j >= 0; j--) {
-                common[i][j] =
-                        hash == hashes[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+                row[j] = hash == hashes[j] ? below[j + 1] + 1 : Math.max(below[j], row[j + 1]);
             }
         }
         List<Line> lines = new ArrayList<>();

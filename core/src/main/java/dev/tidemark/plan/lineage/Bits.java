@@ -35,7 +35,8 @@ public final class Bits {
         if (right.isEmpty() || left.equals(right)) {
             return left;
         }
-        BitSet both = (BitSet) left.clone();
+        BitSet both = new BitSet(Math.max(left.length(), right.length()));
+        both.or(left);
         both.or(right);
         return both;
     }

@@ -55,7 +55,10 @@ public final class Term {
         int allKinds = bit(kind);
         long allSize = 1;
         int below = 0;
-        for (Term argument : arguments) {
+        int allHashes = 1;
+        for (int i = 0, count = arguments.size(); i < count; i++) {
+            Term argument = arguments.get(i);
+            allHashes = allHashes * 31 + argument.hash;
             allNeeds = allNeeds.and(argument.needs);
             allColumns = Bits.union(allColumns, argument.columns);
             allKinds |= argument.kinds;
@@ -67,7 +70,7 @@ public final class Term {
         kinds = allKinds;
         size = (int) Math.min(allSize, Integer.MAX_VALUE);
         height = below + 1;
-        hash = (name.hashCode() * 31 + column) * 31 + arguments.hashCode();
+        hash = (name.hashCode() * 31 + column) * 31 + allHashes;
     }
 
     @SuppressWarnings("EnumOrdinal")

@@ -35,8 +35,8 @@ public final class Needs implements Iterable<Need> {
         this.items = items;
         this.hashes = hashes;
         int count = 0;
-        for (Need need : items) {
-            count += need.reason().blocks() ? 1 : 0;
+        for (int i = 0; i < hashes.length; i++) {
+            count += items.get(i).reason().blocks() ? 1 : 0;
         }
         obstacles = count;
     }
@@ -47,12 +47,13 @@ public final class Needs implements Iterable<Need> {
 
     /** These needs and the others. */
     public Needs and(Needs others) {
-        if (items.isEmpty()) {
+        if (isEmpty()) {
             return others;
         }
-        if (others == this || others.items.isEmpty()) {
-            return this;
-        }
+        return others == this || others.isEmpty() ? this : merge(others);
+    }
+
+    private Needs merge(Needs others) {
         List<Need> all = null;
         int[] allHashes = hashes;
         int blocking = obstacles;
@@ -110,7 +111,7 @@ public final class Needs implements Iterable<Need> {
 
     /** These needs while the rule is in force. */
     public Needs under(SafetyRule rule) {
-        return items.isEmpty() || rule.applies() ? this : NONE;
+        return isEmpty() || rule.applies() ? this : NONE;
     }
 
     public Needs filter(Predicate<Need> keep) {
@@ -136,7 +137,7 @@ public final class Needs implements Iterable<Need> {
 
     /** Those that apply even when every input stands still. */
     public Needs unsteady() {
-        return items.isEmpty() ? this : filter(need -> need.reason().isUnsteady());
+        return isEmpty() ? this : filter(need -> need.reason().isUnsteady());
     }
 
     public boolean has(Reason reason) {
@@ -153,7 +154,7 @@ public final class Needs implements Iterable<Need> {
     }
 
     public boolean isEmpty() {
-        return items.isEmpty();
+        return hashes.length == 0;
     }
 
     /** Whether they are all base assumptions. */

@@ -1,5 +1,6 @@
 package dev.tidemark.plan.shape;
 
+import java.util.ArrayList;
 import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Bucket;
 import dev.tidemark.plan.lineage.Operator;
@@ -125,9 +126,13 @@ public record Reach(
     /** Every scan whose changes are found, with its watermark. */
     public List<Cut> driving() {
         Map<Scan, Cut> found = new LinkedHashMap<>();
-        Stream.concat(cuts.stream(), triggers.stream().flatMap(trigger -> trigger.sources().stream()))
-                .filter(cut -> cut.watermark() != null)
-                .forEach(cut -> found.putIfAbsent(cut.scan(), cut));
+        List<Cut> all = new ArrayList<>(cuts);
+        triggers.forEach(trigger -> all.addAll(trigger.sources()));
+        for (Cut cut : all) {
+            if (cut.watermark() != null) {
+                found.putIfAbsent(cut.scan(), cut);
+            }
+        }
         return List.copyOf(found.values());
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.plan.shape;
 
+import java.util.ArrayList;
 import dev.tidemark.plan.lineage.Aggregation;
 import dev.tidemark.plan.lineage.Barrier;
 import dev.tidemark.plan.lineage.Bits;
@@ -63,12 +64,21 @@ final class Slicer {
         Question question = new Question(operator, terms);
         Reach reach = answers.get(question);
         if (reach == null) {
-            reach = answers.size() > MOST_QUESTIONS || terms.stream().anyMatch(term -> term.size() > LARGEST_TERM)
+            reach = answers.size() > MOST_QUESTIONS || isAnyTooLarge(terms)
                     ? Reach.blocked(Reason.NO_ENTITY, anywhere)
                     : answer(operator, terms);
             answers.put(question, reach);
         }
         return reach;
+    }
+
+    private static boolean isAnyTooLarge(List<Term> terms) {
+        for (Term term : terms) {
+            if (term.size() > LARGEST_TERM) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Reach answer(Operator operator, List<Term> terms) {
@@ -116,15 +126,20 @@ final class Slicer {
     }
 
     private Reach through(Operator input, List<Term> terms, List<Term> definitions, Site site) {
-        List<Term> below =
-                terms.stream().map(term -> term.substitute(definitions::get)).toList();
+        List<Term> below = new ArrayList<>(terms.size());
+        boolean repeatable = true;
+        for (Term term : terms) {
+            Term defined = term.substitute(definitions::get);
+            below.add(defined);
+            repeatable &= canBeRepeated(defined);
+        }
         if (shape == Shape.RANGE) {
             return Floor.unshifted(below.get(0))
                     .map(floor ->
                             slice(input, List.of(Term.column(floor.column()))).from(floor.bucket(), site))
                     .orElseGet(() -> Reach.blocked(Reason.NO_ENTITY, site));
         }
-        return below.stream().allMatch(Slicer::canBeRepeated)
+        return repeatable
                 ? slice(input, below)
                 : Reach.blocked(Reason.NO_ENTITY, site);
     }

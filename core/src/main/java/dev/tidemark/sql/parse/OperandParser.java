@@ -48,10 +48,14 @@ final class OperandParser {
     }
 
     List<Name> dottedName() {
-        List<Name> parts = new ArrayList<>();
-        do {
+        Name first = in.name();
+        if (!in.at(".")) {
+            return List.of(first);
+        }
+        List<Name> parts = new ArrayList<>(List.of(first));
+        while (in.isName(1) && in.accept(".")) {
             parts.add(in.name());
-        } while (in.isName(1) && in.accept("."));
+        }
         return List.copyOf(parts);
     }
 

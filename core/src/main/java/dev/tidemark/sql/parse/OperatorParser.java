@@ -160,7 +160,8 @@ final class OperatorParser {
     private Expr arithmetic(int lowest) {
         Expr left = unary();
         for (int level = precedence(); level >= lowest; level = precedence()) {
-            List<Expr> operands = new ArrayList<>(List.of(left));
+            List<Expr> operands = new ArrayList<>();
+            operands.add(left);
             List<String> operators = new ArrayList<>();
             in.enter();
             while (precedence() == level) {

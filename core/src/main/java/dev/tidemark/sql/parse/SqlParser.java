@@ -17,6 +17,8 @@ public final class SqlParser {
     /** The greatest height of a tree. A call or a bracket takes one level, and a subquery about four. */
     public static final int MAX_DEPTH = 150;
 
+    private static final int WRAPPING_LEVELS = 8;
+
     private SqlParser() {}
 
     /**
@@ -42,6 +44,10 @@ public final class SqlParser {
     private static void checkHeight(Node node, int depth) {
         if (depth > MAX_DEPTH) {
             throw SqlSyntaxException.tooDeep(node.span().start());
+        }
+        // Each level takes a character of its own, but for the few that wrap a query.
+        if (depth + node.span().end() - node.span().start() + WRAPPING_LEVELS <= MAX_DEPTH) {
+            return;
         }
         for (Node child : node.children()) {
             checkHeight(child, depth + 1);

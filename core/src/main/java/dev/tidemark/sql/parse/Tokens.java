@@ -1,5 +1,6 @@
 package dev.tidemark.sql.parse;
 
+import java.util.Arrays;
 import dev.tidemark.dialect.SyntaxFeature;
 import dev.tidemark.sql.Lexer;
 import dev.tidemark.sql.TokenKind;
@@ -27,6 +28,7 @@ final class Tokens {
         final int end;
         /** The text of a symbol or a word, in lower case; otherwise empty. */
         final String word;
+        final int hash;
         /** For an opening bracket, how many tokens ahead its partner is. */
         int width;
 
@@ -35,13 +37,15 @@ final class Tokens {
             this.start = start;
             this.end = end;
             this.word = word;
+            hash = word.hashCode();
         }
     }
 
     private final String sql;
     private final Set<SyntaxFeature> syntax;
     private final Lexer lexer;
-    private final List<Token> tokens = new ArrayList<>();
+    private Token[] tokens = new Token[256];
+    private int count;
     private int position;
     private int depth;
 
@@ -58,16 +62,17 @@ final class Tokens {
             if (token.kind == TokenKind.SYMBOL) {
                 pairBracket(token, open);
             }
-            tokens.add(token);
+            tokens = count < tokens.length ? tokens : Arrays.copyOf(tokens, count * 2);
+            tokens[count++] = token;
         } while (lexer.kind() != TokenKind.END);
         if (!open.isEmpty()) {
-            throw SqlSyntaxException.invalid("a bracket is never closed", tokens.get(open.pop()).start);
+            throw SqlSyntaxException.invalid("a bracket is never closed", tokens[open.pop()].start);
         }
     }
 
     private String currentWord() {
         return switch (lexer.kind()) {
-            case WORD -> lexer.text().toLowerCase(Locale.ROOT);
+            case WORD -> lexer.textInLowerCase();
             case SYMBOL -> lexer.end() - lexer.start() == 1 ? SYMBOLS[sql.charAt(lexer.start())] : lexer.text();
             default -> "";
         };
@@ -76,16 +81,16 @@ final class Tokens {
     private void pairBracket(Token token, Deque<Integer> open) {
         char symbol = token.word.charAt(0);
         if (OPENERS.indexOf(symbol) >= 0) {
-            open.push(tokens.size());
+            open.push(count);
             if (open.size() > SqlParser.MAX_DEPTH) {
                 throw SqlSyntaxException.tooDeep(token.start);
             }
         } else if (CLOSERS.indexOf(symbol) >= 0) {
-            if (open.isEmpty() || OPENERS.indexOf(tokens.get(open.element()).word) != CLOSERS.indexOf(symbol)) {
+            if (open.isEmpty() || OPENERS.indexOf(tokens[open.element()].word) != CLOSERS.indexOf(symbol)) {
                 throw SqlSyntaxException.invalid("a closing bracket has no partner", token.start);
             }
             int opener = open.pop();
-            tokens.get(opener).width = tokens.size() - opener;
+            tokens[opener].width = count - opener;
         }
     }
 
@@ -95,7 +100,8 @@ final class Tokens {
     }
 
     private Token token(int ahead) {
-        return tokens.get(Math.min(position + ahead, tokens.size() - 1));
+        int index = position + ahead;
+        return tokens[index < count ? index : count - 1];
     }
 
     TokenKind kind(int ahead) {
@@ -122,7 +128,9 @@ final class Tokens {
     }
 
     boolean at(String word) {
-        return word(0).equals(word);
+        // Nearly every test fails, and the stored hashes say so at once.
+        Token token = token(0);
+        return token.hash == word.hashCode() && token.word.equals(word);
     }
 
     boolean at(String first, String second) {
@@ -160,7 +168,7 @@ final class Tokens {
     /** Takes the next token and gives its {@link #word}. */
     String take() {
         String word = word(0);
-        position = Math.min(position + 1, tokens.size() - 1);
+        position = Math.min(position + 1, count - 1);
         return word;
     }
 

@@ -62,7 +62,7 @@ public sealed interface Expr extends Node {
     record Interval(Span span, List<Expr> amounts, List<String> units) implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(amounts);
+            return List.copyOf(amounts);
         }
     }
 
@@ -88,7 +88,9 @@ public sealed interface Expr extends Node {
             implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(arguments, orderBy, filter, over);
+            return orderBy.isEmpty() && filter.isEmpty() && over.isEmpty()
+                    ? List.copyOf(arguments)
+                    : Children.of(arguments, orderBy, filter, over);
         }
     }
 
@@ -142,7 +144,7 @@ public sealed interface Expr extends Node {
     record And(Span span, List<Expr> operands) implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(operands);
+            return List.copyOf(operands);
         }
     }
 
@@ -150,7 +152,7 @@ public sealed interface Expr extends Node {
     record Or(Span span, List<Expr> operands) implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(operands);
+            return List.copyOf(operands);
         }
     }
 
@@ -166,7 +168,7 @@ public sealed interface Expr extends Node {
     record Arithmetic(Span span, List<Expr> operands, List<String> operators) implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(operands);
+            return List.copyOf(operands);
         }
     }
 
@@ -260,7 +262,7 @@ public sealed interface Expr extends Node {
     record Tuple(Span span, List<Expr> items) implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(items);
+            return List.copyOf(items);
         }
     }
 
@@ -268,7 +270,7 @@ public sealed interface Expr extends Node {
     record ArrayLiteral(Span span, List<Expr> items) implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(items);
+            return List.copyOf(items);
         }
     }
 
@@ -276,7 +278,7 @@ public sealed interface Expr extends Node {
     record ObjectLiteral(Span span, List<Expr> items) implements Expr {
         @Override
         public List<Node> children() {
-            return Children.of(items);
+            return List.copyOf(items);
         }
     }
 

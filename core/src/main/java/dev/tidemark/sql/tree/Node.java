@@ -20,8 +20,9 @@ public interface Node {
     /** Visits this node and those below it, parents first, skipping what is below a node that the visitor rejects. */
     default void walk(Predicate<Node> visitor) {
         if (visitor.test(this)) {
-            for (Node child : children()) {
-                child.walk(visitor);
+            List<Node> children = children();
+            for (int i = 0, count = children.size(); i < count; i++) {
+                children.get(i).walk(visitor);
             }
         }
     }
