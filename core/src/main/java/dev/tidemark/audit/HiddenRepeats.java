@@ -1,6 +1,5 @@
 package dev.tidemark.audit;
 
-import dev.tidemark.sql.tree.Node;
 import dev.tidemark.audit.jinja.Sketch;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.NodeType;
@@ -10,6 +9,7 @@ import dev.tidemark.model.RunKind;
 import dev.tidemark.model.Strategy;
 import dev.tidemark.plan.Finding;
 import dev.tidemark.sql.tree.Expr;
+import dev.tidemark.sql.tree.Node;
 import dev.tidemark.sql.tree.Query;
 import dev.tidemark.sql.tree.QueryBody;
 import dev.tidemark.sql.tree.Select;

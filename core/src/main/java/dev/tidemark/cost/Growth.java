@@ -6,7 +6,6 @@ import dev.tidemark.model.RunKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**

@@ -1,6 +1,5 @@
 package dev.tidemark.history;
 
-import java.util.function.UnaryOperator;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a file's rows to an extension: in place of the layout if it is marked, and otherwise after it. */

@@ -39,10 +39,8 @@ final class IsoTimes {
         int offsetSeconds;
         if (left == 1 && text[at] == 'Z') {
             offsetSeconds = 0;
-        } else if ((left == 5 || (left == 6 && text[at + 3] == ':'))
-                && (text[at] == '+' || text[at] == '-')) {
-            offsetSeconds = (pair(text, at + 1) * 3600 + pair(text, text.length - 2) * 60)
-                    * (text[at] == '-' ? -1 : 1);
+        } else if ((left == 5 || (left == 6 && text[at + 3] == ':')) && (text[at] == '+' || text[at] == '-')) {
+            offsetSeconds = (pair(text, at + 1) * 3600 + pair(text, text.length - 2) * 60) * (text[at] == '-' ? -1 : 1);
         } else {
             return null;
         }

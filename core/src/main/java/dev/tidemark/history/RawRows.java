@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // an EnumMap costs as much as reading the cell
 final class RawRows implements RowHandler {
     private static final int LONGEST_QUOTED_VALUE = 40;
-    
+
     private static final Pattern NOT_SUCCEEDED = Pattern.compile(
             "(fail|error|cancel|abort|incident|timed|run|queue|pend|start|compil|block|resum)[a-z_ ]{0,20}");
 

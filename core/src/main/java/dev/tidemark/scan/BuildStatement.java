@@ -52,7 +52,8 @@ record BuildStatement(
             long invocation,
             Step step,
             @Nullable AttributedBy by,
-            Classification.@Nullable Build build, Hashes hashes) {
+            Classification.@Nullable Build build,
+            Hashes hashes) {
         return new BuildStatement(
                 id,
                 record.start().toEpochMilli(),

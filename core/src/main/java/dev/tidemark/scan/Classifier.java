@@ -89,7 +89,8 @@ final class Classifier {
     private long namespace(QueryRecord record) {
         String database = record.currentDatabase().orElse(null);
         String schema = record.currentSchema().orElse(null);
-        return Hashes.stir((database == null ? 0 : hashes.of(database)) * 31 + (schema == null ? 0 : hashes.of(schema)));
+        return Hashes.stir(
+                (database == null ? 0 : hashes.of(database)) * 31 + (schema == null ? 0 : hashes.of(schema)));
     }
 
     private Classification classify(QueryRecord record, @Nullable DbtMark mark) {

@@ -25,7 +25,7 @@ final class DbtComments {
     @Nullable
     DbtMark find(String text, Lexer lexer) {
         cutOff = false;
-        
+
         DbtMark found = null;
         lexer.reset(text);
         while (lexer.nextOrComment() == TokenKind.BLOCK_COMMENT) {

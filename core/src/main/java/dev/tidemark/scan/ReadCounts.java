@@ -1,16 +1,15 @@
 package dev.tidemark.scan;
 
-import org.jspecify.annotations.Nullable;
 import dev.tidemark.model.ReadStats;
 import dev.tidemark.names.ProjectNames;
 import dev.tidemark.spi.QueryRecord;
 import dev.tidemark.sql.Lexer;
-import dev.tidemark.sql.TokenKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the reads of each model and the filters on its columns. Dashboards repeat a query with other literals, so each
@@ -18,7 +17,6 @@ import java.util.TreeMap;
  */
 final class ReadCounts {
     private static final Shape OF_NO_MODEL = new Shape(List.of());
-    
 
     private final Lexer lexer;
     private final ReadAnalysis analysis;
@@ -95,6 +93,4 @@ final class ReadCounts {
         });
         return List.copyOf(counters);
     }
-
-    
 }

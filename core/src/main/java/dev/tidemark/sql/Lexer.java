@@ -1,8 +1,8 @@
 package dev.tidemark.sql;
 
-import java.util.Locale;
 import dev.tidemark.dialect.SyntaxFeature;
 import dev.tidemark.model.Identifier;
+import java.util.Locale;
 import java.util.Set;
 
 /**

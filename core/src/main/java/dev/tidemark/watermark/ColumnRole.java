@@ -6,7 +6,6 @@ import dev.tidemark.model.TypeFamily;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 

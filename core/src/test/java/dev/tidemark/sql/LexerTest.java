@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.dialect.SyntaxFeature;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +53,43 @@ class LexerTest {
     @ValueSource(strings = {"'open", "\"open", "/* open", "$$ open", "'ends in an escape\\"})
     void cutTextIsUnterminated(String sql) {
         assertThat(tokens(QUOTES, sql)).containsExactly("UNTERMINATED " + sql);
+    }
+
+    @Test
+    void literalsAndCommentsLeaveTheHashAlone() {
+        assertThat(hash(QUOTES, "a1 = 'x' and b > 1.5 /* one */"))
+                .isEqualTo(hash(QUOTES, "a1 = $$y$$ and b > .25e3 /* two */"))
+                .isNotEqualTo(hash(QUOTES, "a2 = 'x' and b > 1.5 /* one */"));
+    }
+
+    @Test
+    void textsWithOneHashHaveTheSameTokens() {
+        List<String> parts = List.of(
+                "a", "r", "e", "L", "1", "2", ".", "'", "\"", "`", "$", "$$", "-", "/", "*", "\\", " ", "\n", ">");
+        Random random = new Random(7);
+        for (Set<SyntaxFeature> syntax : List.of(QUOTES, BACKTICKS)) {
+            Map<Long, List<String>> byHash = new HashMap<>();
+            for (int i = 0; i < 100_000; i++) {
+                String sql = random.ints(1 + random.nextInt(8), 0, parts.size())
+                        .mapToObj(parts::get)
+                        .collect(Collectors.joining());
+                List<String> shape = tokens(syntax, sql).stream()
+                        .filter(token -> !token.startsWith("LINE_COMMENT") && !token.startsWith("BLOCK_COMMENT"))
+                        .map(token -> token.startsWith("STRING") || token.startsWith("NUMBER")
+                                ? token.substring(0, token.indexOf(' '))
+                                : token)
+                        .toList();
+
+                assertThat(byHash.computeIfAbsent(hash(syntax, sql), first -> shape))
+                        .as(sql)
+                        .isEqualTo(shape);
+            }
+            assertThat(byHash).hasSizeBetween(10_000, 90_000);
+        }
+    }
+
+    private static long hash(Set<SyntaxFeature> syntax, String sql) {
+        return new Lexer(syntax).reset(sql).hashWithoutLiterals(1);
     }
 
     private static List<String> tokens(Set<SyntaxFeature> syntax, String sql) {

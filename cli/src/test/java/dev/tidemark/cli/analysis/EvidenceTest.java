@@ -74,6 +74,30 @@ class EvidenceTest {
     }
 
     @Test
+    void aRepeatedTextOfDbtsIsJudgedInItsOwnSession() {
+        String hook = "delete from scans " + Post.COMMENT;
+        Post post = new Post(Warehouse.SNOWFLAKE, model -> {}, others -> others.source("old", "scans", source -> {}))
+                .built()
+                .sent(hook, 0, record -> record.currentDatabase("WH").currentSchema("RAW"))
+                .sent(hook, 0, record -> record.currentDatabase("WH").currentSchema("OLD"))
+                .sent(hook, 0, record -> record.currentDatabase("WH").currentSchema("RAW"));
+
+        assertThat(post.parcels().upstreamDml().deletes()).isEqualTo(2);
+    }
+
+    @Test
+    void readsStillCountAfterTheirShapesAreForgotten() {
+        Post post = Post.on(Warehouse.SNOWFLAKE, "sent_on date")
+                .built()
+                .times(2, "select 1 from parcels where sent_on > 1");
+        Instant during = Post.AS_OF.minus(Duration.ofDays(1));
+        IntStream.range(0, 100_000).forEach(each -> post.sent("select c" + each, 0, record -> record.start(during)));
+        post.sent("select 1 from parcels", 0, record -> record.start(during));
+
+        assertThat(post.parcels().suggestedFilterColumnConfidence()).contains(Confidence.HIGH);
+    }
+
+    @Test
     void upstreamLooksThroughViewsCountsADiamondOnceAndStopsAtIncrementalModels() {
         ProjectFixture project = ProjectFixture.builder("post", Warehouse.SNOWFLAKE)
                 .source("raw", "near", source -> {})

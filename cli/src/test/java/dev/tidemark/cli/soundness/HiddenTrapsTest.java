@@ -91,11 +91,23 @@ class HiddenTrapsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"target.name == 'prod'", "not flags.FULL_REFRESH", "is_incremental()"})
+    @ValueSource(
+            strings = {"target.name == 'prod'", "not flags.FULL_REFRESH", "is_incremental()", "var('top_only', false)"})
     void aBranchThatWasNotCompiled(String condition) {
         String file = COPY + " {% if " + condition + " %}qualify rank() over (order by amount) < 9{% endif %}";
 
         assertThat(verdict(model -> model.sql(file).compiledSql(COMPILED_COPY))).isNotEqualTo(Verdict.SAFE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{% set top = var('top_only') %}{% if top %}limit 9{% endif %}",
+                "{{ 'limit 9' if target.name == 'dev' else '' }}"
+            })
+    void aBranchThatIsNotWrittenAsOne(String tail) {
+        assertThat(verdict(model -> model.sql(COPY + " " + tail).compiledSql(COMPILED_COPY)))
+                .isEqualTo(Verdict.CONDITIONAL);
     }
 
     @ParameterizedTest

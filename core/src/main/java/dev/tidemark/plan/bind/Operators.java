@@ -1,9 +1,9 @@
 package dev.tidemark.plan.bind;
 
-import java.util.Collections;
 import dev.tidemark.sql.tree.Expr;
 import dev.tidemark.sql.tree.Node;
 import dev.tidemark.sql.tree.OrderBy;
+import java.util.Collections;
 import java.util.List;
 
 /** Names each kind of expression so that two with the same name and equal arguments have the same value. */
@@ -29,7 +29,9 @@ final class Operators {
         }
         if (node instanceof Expr.Arithmetic arithmetic) {
             List<String> operators = arithmetic.operators();
-            return Collections.frequency(operators, operators.get(0)) == operators.size() ? operators.get(0) : String.join("", operators);
+            return Collections.frequency(operators, operators.get(0)) == operators.size()
+                    ? operators.get(0)
+                    : String.join("", operators);
         }
         if (node instanceof Expr.Is is) {
             return "is " + not(is.negated()) + is.what();

@@ -264,7 +264,9 @@ final class TermBinder {
     }
 
     private static String name(Expr.Call call) {
-        return !call.distinct() && !call.ignoreNulls() ? call.name() : call.name() + (call.distinct() ? " distinct" : "") + (call.ignoreNulls() ? " ignoring nulls" : "");
+        return !call.distinct() && !call.ignoreNulls()
+                ? call.name()
+                : call.name() + (call.distinct() ? " distinct" : "") + (call.ignoreNulls() ? " ignoring nulls" : "");
     }
 
     /** The arguments, then the order and the filter if there are any. */

@@ -50,12 +50,12 @@ public final class Chooser {
     private Chooser(
             Setting setting,
             Summaries summaries,
-            Result result,
+            BoundModel model,
             Optional<Recommendation> preferred,
             boolean mayAddColumns) {
         this.setting = setting;
         this.summaries = summaries;
-        this.result = result;
+        result = new Result(model, ModelSummary.output(setting, model), preferred);
         this.preferred = preferred;
         this.mayAddColumns = mayAddColumns;
         root = result.model().root();
@@ -73,25 +73,13 @@ public final class Chooser {
     /** The conversions, some of which may call for one more output column. */
     public static Choice choose(
             Setting setting, Summaries summaries, BoundModel model, Optional<Recommendation> preferred) {
-        return new Chooser(
-                        setting,
-                        summaries,
-                        new Result(model, ModelSummary.output(setting, model), preferred),
-                        preferred,
-                        true)
-                .choose();
+        return new Chooser(setting, summaries, model, preferred, true).choose();
     }
 
     /** The conversions that keep the model's columns as they are. */
     public static Choice chooseAsItIs(
             Setting setting, Summaries summaries, BoundModel model, Optional<Recommendation> preferred) {
-        return new Chooser(
-                        setting,
-                        summaries,
-                        new Result(model, ModelSummary.output(setting, model), preferred),
-                        preferred,
-                        false)
-                .choose();
+        return new Chooser(setting, summaries, model, preferred, false).choose();
     }
 
     private Choice choose() {

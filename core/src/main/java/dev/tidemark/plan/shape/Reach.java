@@ -1,6 +1,5 @@
 package dev.tidemark.plan.shape;
 
-import java.util.ArrayList;
 import dev.tidemark.plan.lineage.Bits;
 import dev.tidemark.plan.lineage.Bucket;
 import dev.tidemark.plan.lineage.Operator;
@@ -9,6 +8,7 @@ import dev.tidemark.plan.safety.Need;
 import dev.tidemark.plan.safety.Needs;
 import dev.tidemark.plan.safety.Reason;
 import dev.tidemark.plan.safety.Site;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Where the choice of a part of the result leads to, below some operator.

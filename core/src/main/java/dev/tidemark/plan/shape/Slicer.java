@@ -1,6 +1,5 @@
 package dev.tidemark.plan.shape;
 
-import java.util.ArrayList;
 import dev.tidemark.plan.lineage.Aggregation;
 import dev.tidemark.plan.lineage.Barrier;
 import dev.tidemark.plan.lineage.Bits;
@@ -22,6 +21,7 @@ import dev.tidemark.plan.lineage.Windowing;
 import dev.tidemark.plan.safety.Reason;
 import dev.tidemark.plan.safety.SafetyRule;
 import dev.tidemark.plan.safety.Site;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -139,9 +139,7 @@ final class Slicer {
                             slice(input, List.of(Term.column(floor.column()))).from(floor.bucket(), site))
                     .orElseGet(() -> Reach.blocked(Reason.NO_ENTITY, site));
         }
-        return repeatable
-                ? slice(input, below)
-                : Reach.blocked(Reason.NO_ENTITY, site);
+        return repeatable ? slice(input, below) : Reach.blocked(Reason.NO_ENTITY, site);
     }
 
     private static boolean canBeRepeated(Term term) {

@@ -21,7 +21,6 @@ import dev.tidemark.sql.tree.Span;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,7 +37,8 @@ public final class ModelReader {
     private static final Pattern TIME_VARIABLE = Pattern.compile(
             "(?i)var\\(\\s*['\"]((?:\\w*_)?(?:date|day|time|timestamp|month|year|week|period|ds|ts|now|today|run|cutoff|as_of)(?:_\\w*)?)['\"]");
     private static final Predicate<String> SETS_CONFIG = mentions("config(?=\\s*\\()");
-    private static final Predicate<String> OF_THE_TARGET = mentions("target|env_var|flags");
+    private static final Predicate<String> OF_THE_INVOCATION = mentions("target|env_var|flags|var");
+    private static final Predicate<String> BRANCHES = mentions("if|elif");
 
     private final Setting setting;
     private final Parents parents;
@@ -124,16 +124,17 @@ public final class ModelReader {
     /** A scheduler may pass a new date on each run, and production may take another branch than was compiled. */
     private static Needs needsOf(DbtNode model, List<Piece> tags) {
         Needs needs = Needs.NONE;
+        boolean fileBranches = tags.stream().anyMatch(tag -> BRANCHES.test(tag.body()));
         for (Piece tag : tags) {
             Matcher variable = TIME_VARIABLE.matcher(tag.body());
-            boolean branches =
-                    tag.kind() == Piece.Kind.STATEMENT && Set.of("if", "elif").contains(tag.word());
+            // A set statement may carry the value to a branch elsewhere in the file.
+            boolean decides = BRANCHES.test(tag.body()) || (fileBranches && tag.kind() == Piece.Kind.STATEMENT);
             Need same = Need.assume(Reason.SAME_SQL_EVERY_RUN, model.uniqueId(), List.of(), Doubt.SLIGHT);
-            if (branches && OF_THE_TARGET.test(tag.body())) {
-                needs = needs.and(same.because("It branches on the target or the environment."));
-            } else if (!branches && variable.find()) {
+            if (variable.find()) {
                 needs = needs.and(same.because("It reads the variable " + variable.group(1)
                         + ", which a scheduler may set anew for each run."));
+            } else if (decides && OF_THE_INVOCATION.test(tag.body())) {
+                needs = needs.and(same.because("It branches on a variable, the target or the environment."));
             }
         }
         return needs;

@@ -1,6 +1,5 @@
 package dev.tidemark.sql.parse;
 
-import java.util.Arrays;
 import dev.tidemark.dialect.SyntaxFeature;
 import dev.tidemark.sql.Lexer;
 import dev.tidemark.sql.TokenKind;
@@ -8,6 +7,7 @@ import dev.tidemark.sql.tree.Name;
 import dev.tidemark.sql.tree.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +28,7 @@ final class Tokens {
         final int end;
         /** The text of a symbol or a word, in lower case; otherwise empty. */
         final String word;
+
         final int hash;
         /** For an opening bracket, how many tokens ahead its partner is. */
         int width;
