@@ -5,27 +5,22 @@ import dev.tidemark.Tidemark;
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.dbt.DbtProject;
 import dev.tidemark.error.InvalidInputException;
-import dev.tidemark.error.TidemarkException;
 import dev.tidemark.plan.ConversionPlan;
 import dev.tidemark.report.ModelReport;
 import dev.tidemark.report.Report;
 import dev.tidemark.testkit.replay.ProjectReplay;
 import dev.tidemark.testkit.replay.ReplayOutcome;
 import dev.tidemark.testkit.replay.ReplayResult;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code tidemark replay}. */
 @Command(
@@ -44,9 +39,6 @@ final class ReplayCommand implements Callable<Integer> {
             }
         }
     }
-
-    @Spec
-    private @Nullable CommandSpec command;
 
     @Option(
             names = "--data",
@@ -77,19 +69,15 @@ final class ReplayCommand implements Callable<Integer> {
             description = "table or json. By default, what the name of --output suggests, or else table.")
     private @Nullable ReplayFormat format;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write to this file instead of standard output.")
-    private @Nullable Path output;
+    @Mixin
+    private final TextOutput output = new TextOutput();
 
     @Mixin
     private final AnalysisInputs inputs = new AnalysisInputs();
 
     @Override
     public Integer call() {
-        Optional<OutputFile> file = Optional.ofNullable(output).map(OutputFile::new);
-        file.ifPresent(OutputFile::check);
+        output.check();
         AnalysisOptions options = inputs.options(statements -> {});
         String selected = options.select()
                 .orElseThrow(() -> new InvalidInputException("replay needs a model. Give --select MODEL."));
@@ -100,11 +88,12 @@ final class ReplayCommand implements Callable<Integer> {
         ReplayResult result =
                 plan.map(found -> replay.replay(selected, found)).orElseGet(() -> replay.replay(selected));
 
-        boolean json =
-                format == null ? output != null && Format.of(output) == Format.JSON : format == ReplayFormat.JSON;
+        boolean json = format == null
+                ? output.file().map(Format::of).equals(Optional.of(Format.JSON))
+                : format == ReplayFormat.JSON;
         String text =
                 json ? ReplayJson.of(model, plan, result) : ReplayTable.of(plan, result, Optional.ofNullable(data));
-        file.ifPresentOrElse(found -> found.write(text), () -> print(text));
+        output.write(text);
         return result.outcome() == ReplayOutcome.MATCHES ? 0 : BAD_NEWS;
     }
 
@@ -135,13 +124,5 @@ final class ReplayCommand implements Callable<Integer> {
             return Long.valueOf(value);
         }
         return value.matches("(?i)true|false") ? Boolean.valueOf(value) : value;
-    }
-
-    private void print(String text) {
-        PrintWriter out = Objects.requireNonNull(command).commandLine().getOut();
-        out.print(text);
-        if (out.checkError()) {
-            throw new TidemarkException("Standard output was closed or is full. Use --output FILE.");
-        }
     }
 }

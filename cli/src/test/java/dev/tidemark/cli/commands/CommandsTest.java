@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidemark.cli.Main;
 import dev.tidemark.cli.reports.ReportSchema;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,6 +161,21 @@ class CommandsTest {
     })
     void aBadOptionGetsOneMessage(String option, String value, String remedy) {
         analyze(option, value).assertRefused(remedy);
+    }
+
+    @Test
+    void anExportQueryThatCouldNotBeWrittenIsAnError() throws IOException {
+        PrintWriter full = new PrintWriter(Writer.nullWriter());
+        full.close();
+        StringWriter err = new StringWriter();
+        Path file = folder.resolve("export.sql");
+
+        assertThat(Main.run(full, new PrintWriter(err), "export-sql", "--warehouse=snowflake"))
+                .isEqualTo(2);
+        assertThat(err.toString()).contains("closed or is full");
+        Run.of("export-sql", "--warehouse=snowflake", "--output", folder).assertRefused("is a folder");
+        Run.of("export-sql", "--warehouse=snowflake", "--output", file);
+        assertThat(Files.readString(file)).contains("query_history");
     }
 
     @Test
