@@ -96,7 +96,7 @@ final class CsvExport {
         if (header.isEmpty() || isHeaderAgain(cells)) {
             header = cells.stream().map(ExportFile::columnName).toList();
             rows.header(header, delimiter);
-            rows.requireColumns();
+            rows.requireFullHeader();
         } else if (cells.size() == header.size()
                 || (cells.size() > header.size() ? isBlank(cells, header.size()) : isBlank(header, cells.size()))) {
             rows.row(cells, line);

@@ -3,6 +3,7 @@ package dev.tidemark.history;
 import dev.tidemark.spi.ExportLayout;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -13,6 +14,9 @@ import java.util.function.UnaryOperator;
 public interface ExportExtension {
     /** A column that only files of the module's own making have. The layout does not apply to such a file. */
     String markColumn();
+
+    /** Every column of such a file. */
+    List<String> markedColumns();
 
     /** Takes a row of such a file. */
     void markedRow(Path file, UnaryOperator<String> row);

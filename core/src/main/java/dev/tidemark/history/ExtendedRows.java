@@ -1,5 +1,6 @@
 package dev.tidemark.history;
 
+import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -52,6 +53,19 @@ final class ExtendedRows implements RowHandler {
     public void requireColumns() {
         if (!marked) {
             byLayout.requireColumns();
+        }
+    }
+
+    @Override
+    public void requireFullHeader() {
+        requireColumns();
+        List<String> missing = extension.markedColumns().stream()
+                .filter(column -> !positions.containsKey(column))
+                .toList();
+        if (marked && !missing.isEmpty()) {
+            throw new InvalidInputException(file + " is a result of the export query, but has no column "
+                    + String.join(", ", missing) + ". Check that it is from this version of Tidemark. "
+                    + ExportFile.EXPORT_AGAIN);
         }
     }
 

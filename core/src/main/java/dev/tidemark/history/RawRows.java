@@ -2,6 +2,7 @@ package dev.tidemark.history;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.InputLimits;
 import dev.tidemark.spi.ExportField;
 import dev.tidemark.spi.ExportLayout;
 import dev.tidemark.spi.QueryRecord;
@@ -97,14 +98,13 @@ final class RawRows implements RowHandler {
                     id,
                     "was rounded by a spreadsheet, so statements cannot be told apart. " + ExportFile.EXPORT_AGAIN);
         }
-        long millis = number(ExportField.EXECUTION_MILLIS);
         QueryRecord.Builder record = QueryRecord.builder()
                 .id(id)
                 .text(Objects.requireNonNullElse(value(ExportField.TEXT), ""))
                 .start(start())
                 .succeeded(succeeded())
                 .bytesScanned(Math.max(0, number(ExportField.BYTES_SCANNED)))
-                .executionTime(Duration.ofMillis(Math.max(0, millis < 0 ? number(ExportField.TOTAL_MILLIS) : millis)))
+                .executionTime(executionTime())
                 .sessionId(optional(ExportField.SESSION).filter(session -> !Numbers.isRounded(session)))
                 .statementType(optional(ExportField.STATEMENT_TYPE))
                 .currentDatabase(optional(ExportField.CURRENT_DATABASE))
@@ -141,6 +141,20 @@ final class RawRows implements RowHandler {
         }
         lastSuccess = known ? written : lastSuccess;
         return known;
+    }
+
+    private Duration executionTime() {
+        ExportField field = ExportField.EXECUTION_MILLIS;
+        long millis = number(field);
+        if (millis < 0) {
+            field = ExportField.TOTAL_MILLIS;
+            millis = Math.max(0, number(field));
+        }
+        Duration time = Duration.ofMillis(millis);
+        if (time.compareTo(InputLimits.STATEMENT_TIME) > 0) {
+            throw bad(field, required(field), "is over a year in milliseconds. " + ExportFile.EXPORT_AGAIN);
+        }
+        return time;
     }
 
     private Instant start() {

@@ -14,6 +14,11 @@ interface RowHandler {
     /** Throws unless the header has all that is required. Called as soon as the header is known to be whole. */
     void requireColumns();
 
+    /** The same, for a format that names even a column that is all NULL. JSON writers often leave those out. */
+    default void requireFullHeader() {
+        requireColumns();
+    }
+
     /** Takes a row, which may be shorter than the header. */
     void row(List<? extends @Nullable String> cells, long line);
 }

@@ -1,5 +1,7 @@
 package dev.tidemark.internal;
 
+import java.time.Duration;
+
 /** The sizes past which an input file is refused. All are far above real use. */
 public final class InputLimits {
     /** Characters in one CSV field or JSON string. */
@@ -19,6 +21,9 @@ public final class InputLimits {
 
     /** Bytes that any gzip file may unpack to. */
     public static final long FREE_UNPACKED_BYTES = 256L << 20;
+
+    /** The time that one statement ran. */
+    public static final Duration STATEMENT_TIME = Duration.ofDays(365);
 
     private InputLimits() {}
 }

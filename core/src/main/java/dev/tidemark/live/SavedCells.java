@@ -20,7 +20,7 @@ record SavedCells(List<String> values) implements Row {
     private static final List<String> NUMBERS =
             List.of(MARK, "export_rows", "statements", "repeats", "first_ms", "last_ms");
     private static final List<String> NAMES = List.of("database_name", "schema_name", "tag_model");
-    private static final List<String> COLUMNS = List.of(
+    static final List<String> COLUMNS = List.of(
             MARK,
             "export_scope",
             "export_rows",

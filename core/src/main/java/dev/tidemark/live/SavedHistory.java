@@ -10,6 +10,7 @@ import dev.tidemark.spi.QueryHistory;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
@@ -54,6 +55,11 @@ public final class SavedHistory implements QueryHistory {
         @Override
         public String markColumn() {
             return SavedCells.MARK;
+        }
+
+        @Override
+        public List<String> markedColumns() {
+            return SavedCells.COLUMNS;
         }
 
         @Override

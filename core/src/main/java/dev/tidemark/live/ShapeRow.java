@@ -1,5 +1,6 @@
 package dev.tidemark.live;
 
+import dev.tidemark.internal.InputLimits;
 import dev.tidemark.model.Outcome;
 import dev.tidemark.spi.HistorySink;
 import dev.tidemark.spi.QueryRecord;
@@ -28,7 +29,6 @@ record ShapeRow(Row row) {
             "cost");
 
     private static final double BILLION = 1e9;
-    private static final Duration LONGEST_RUN = Duration.ofDays(365);
 
     /** All the rows of the history that it stands for. */
     long statementsAndRepeats() {
@@ -98,7 +98,7 @@ record ShapeRow(Row row) {
         if (execution.number("start_ms").isEmpty()
                 || execution.count("bytes") < 0
                 || time.isNegative()
-                || time.compareTo(LONGEST_RUN) > 0) {
+                || time.compareTo(InputLimits.STATEMENT_TIME) > 0) {
             throw new IllegalArgumentException("one of its executions has no start, or an impossible amount");
         }
         OptionalDouble billed = billionths(execution.number("units"));

@@ -115,6 +115,9 @@ class ExportFormsTest {
                 form("line 2: execution_status 'SUCCESS.' is not a status", CLEAN.replace("SUCCESS", "SUCCESS.")),
                 form("--date-order", CLEAN.replace("2026-02-01T10:00:00Z", "01/02/2026 10:00")),
                 form("line 2: bytes_scanned '1 GB'", CLEAN.replace("1073741824", "1 GB")),
+                form(
+                        "line 2: total_elapsed_time '99999999999999' is over a year",
+                        CLEAN.replace("2500", "99999999999999")),
                 form("line 2, column", JSON_FIRST + "\n" + JSON_SECOND.substring(0, 30)),
                 form("past the limits", "{\"a\": " + "[".repeat(100_000)),
                 form("past the limits", "{\"a\": [" + "1,".repeat(600_000)),

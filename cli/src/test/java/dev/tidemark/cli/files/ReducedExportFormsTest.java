@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The result of the export query, after other programs have saved it again. */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -131,7 +132,7 @@ class ReducedExportFormsTest {
         ,67108864,       | ,1e-99999999,   | row 4: a number in its executions is unreadable
         c15,1772243272013, | c15,,         | row 4: one of its executions has no start
         ,1012,           | ,9223372036854775807, | row 4: one of its executions has no start, or an impossible amount
-        ,shape,          | ,text,          | row 4: it has no shape
+        listed,create[^,]+,(.*)model.account.agg_payments_1 | listed,,$1 | row 4: it has no shape
         (?m)^1,          | ,               | row 1: it has no tidemark_format
         (?m)^1,          | 2,              | row 1: it is from the export query of another version
         """)
@@ -141,6 +142,16 @@ class ReducedExportFormsTest {
         assertThatThrownBy(() -> read(saved))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContainingAll(saved + ", " + message, "Run the export query again");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shape", "node_id", "schema_name"})
+    void aLostColumnIsNotTakenForNulls(String column) throws IOException {
+        Path saved = edited(text -> text.replaceFirst("," + column + ",", ",other,"));
+
+        assertThatThrownBy(() -> read(saved))
+                .isInstanceOf(InvalidInputException.class)
+                .hasMessageContainingAll(saved.toString(), "has no column " + column + ".", "export-sql");
     }
 
     @Test
