@@ -29,7 +29,8 @@ final class RuleOptions {
     @Option(
             names = "--late-days",
             paramLabel = "N",
-            description = "Days that each incremental run rereads. Default: 1 for merge, 3 otherwise.")
+            description =
+                    "Days that each incremental run rereads. Default: as probed, or else 1 for merge and 3 otherwise.")
     private @Nullable Integer lateDays;
 
     AnalysisOptions.Builder addTo(AnalysisOptions.Builder options, ProjectFile project) {

@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 /** Other names for a warehouse's system tables. */
 final class TableOptions {
     @Option(
-            names = "--table",
+            names = "--system-table",
             paramLabel = "NAME=RELATION",
             description =
                     "Read a system table from elsewhere, as in query_history=admin.shared.history. May be repeated.")

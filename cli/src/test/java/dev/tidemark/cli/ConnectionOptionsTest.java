@@ -40,7 +40,7 @@ class ConnectionOptionsTest {
                 "--jdbc-url=jdbc:x://host;token=inline",
                 "--jdbc-properties=" + file,
                 "--query-timeout=5",
-                "--table=query_history=a.b.c");
+                "--system-table=query_history=a.b.c");
 
         assertThat(options.properties())
                 .containsOnly(entry("User", "zoë"), entry("PWD", "new"), entry("OAuth2Secret", "filed"));

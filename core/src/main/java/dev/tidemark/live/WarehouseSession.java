@@ -150,7 +150,7 @@ public final class WarehouseSession implements AutoCloseable {
                 cannotRead + ": it is missing or not granted. Ask an administrator for: " + query.grant() + said;
             case TOO_MUCH_DATA ->
                 cannotRead + ": the least that can be asked for is too much data. Name a view of it that holds"
-                        + " less (--table)." + said;
+                        + " less (--system-table)." + said;
             case PASSING ->
                 cannotRead + " after " + attempts + (attempts == 1 ? " attempt" : " attempts")
                         + ". Check the network and the warehouse, then run again." + said;

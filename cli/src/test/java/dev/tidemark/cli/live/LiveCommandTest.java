@@ -65,7 +65,7 @@ class LiveCommandTest {
                 run("analyze", "--format=csv", "--price-per-credit=3", url, "--cache=" + folder.resolve("cache"));
         Result saved =
                 run("analyze", "--format=csv", "--price-per-credit=3", "--history=" + folder.resolve("saved.csv"));
-        Result denied = run("analyze", url, "--table=query_history=nowhere");
+        Result denied = run("analyze", url, "--system-table=query_history=nowhere");
 
         assertThat(live.exit()).as(live.err()).isZero();
         assertThat(live.out()).contains("at 3 USD each").isEqualTo(cached.out()).isEqualTo(saved.out());
