@@ -2,6 +2,7 @@ package dev.tidemark;
 
 import dev.tidemark.dbt.DbtNode;
 import dev.tidemark.internal.Phrases;
+import dev.tidemark.internal.Units;
 import dev.tidemark.model.ModelRun;
 import dev.tidemark.report.RunStats;
 import java.math.BigDecimal;
@@ -12,7 +13,6 @@ import java.util.Optional;
 
 /** Sums up a model's runs, and says whether they make it worth converting. */
 final class Candidacy {
-    private static final double BYTES_IN_GB = 1L << 30;
     private static final int DAYS_IN_MONTH = 30;
 
     private Candidacy() {}
@@ -31,7 +31,7 @@ final class Candidacy {
                 .runCount(runs.size())
                 .firstSeen(runs.get(0).start())
                 .lastSeen(runs.get(runs.size() - 1).start())
-                .totalBytesScannedGb(bytes / BYTES_IN_GB)
+                .totalBytesScannedGb(bytes / Units.BYTES_PER_GB)
                 .totalExecutionTime(time)
                 .estimatedMonthlyRuns((double) runs.size() * DAYS_IN_MONTH / options.lookbackDays())
                 .build());

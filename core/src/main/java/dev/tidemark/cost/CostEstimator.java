@@ -1,5 +1,6 @@
 package dev.tidemark.cost;
 
+import dev.tidemark.internal.Units;
 import dev.tidemark.model.ModelRun;
 import dev.tidemark.model.Window;
 import java.math.BigDecimal;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class CostEstimator {
     private static final double DAYS_A_MONTH = 30;
     private static final double MILLIS_AN_HOUR = 3_600_000;
-    private static final double GB = 1L << 30;
     private static final double TB = 1L << 40;
 
     private final double monthsInWindow;
@@ -77,7 +77,7 @@ public final class CostEstimator {
         CostEstimate.Builder estimate = CostEstimate.builder()
                 .from(cost)
                 .savingShare(share)
-                .monthlySavingGb(share * bytes(runs) / GB / monthsInWindow)
+                .monthlySavingGb(share * bytes(runs) / Units.BYTES_PER_GB / monthsInWindow)
                 .savingMethod(growth.get().describe(lateDays));
         cost.monthlyCost().ifPresent(monthly -> estimate.monthlySaving(share * monthly));
         return estimate.build();

@@ -1,6 +1,7 @@
 package dev.tidemark.format;
 
 import dev.tidemark.internal.Phrases;
+import dev.tidemark.internal.Units;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,7 @@ public final class Amounts {
 
     /** A size given in GB of 2^30 bytes, in the unit that suits it: {@code 512 MB}, {@code 1.5 TB}. */
     public static String gigabytes(double gigabytes) {
-        double amount = gigabytes * (1L << 30);
+        double amount = gigabytes * Units.BYTES_PER_GB;
         int unit = 0;
         while (Math.abs(amount) >= 999.5 && unit < SIZE_UNITS.size() - 1) {
             amount /= UNIT_STEP;

@@ -1,5 +1,6 @@
 package dev.tidemark.report;
 
+import dev.tidemark.internal.Units;
 import dev.tidemark.model.ModelRun;
 import dev.tidemark.model.RunKind;
 import java.time.Duration;
@@ -12,7 +13,6 @@ final class Conversions {
     static final double WORTHWHILE_SHARE = 0.25;
 
     private static final int MIN_REBUILDS_BEFORE = 2;
-    private static final double BYTES_PER_GB = 1L << 30;
 
     private Conversions() {}
 
@@ -44,7 +44,7 @@ final class Conversions {
     }
 
     static double gigabytes(ModelRun run) {
-        return run.bytesScanned() / BYTES_PER_GB;
+        return run.bytesScanned() / Units.BYTES_PER_GB;
     }
 
     private static boolean isRebuild(ModelRun run) {

@@ -1,0 +1,8 @@
+package dev.tidemark.internal;
+
+/** The units of the report's figures. */
+public final class Units {
+    public static final double BYTES_PER_GB = 1L << 30;
+
+    private Units() {}
+}
