@@ -36,6 +36,11 @@ class HiddenTrapsTest {
             "macro.shop.wanted", "{% macro wanted() %}{{ recent() }}{% endmacro %}",
             "macro.shop.today", "{% macro today() %}{{ run_started_at.date() }}{% endmacro %}",
             "macro.shop.as_of", "{% macro as_of() %}'{{ today() }}'{% endmacro %}",
+            "macro.shop.batch_day", "{% macro batch_day() %}'{{ var('run_date') }}'{% endmacro %}",
+            "macro.shop.factor",
+                    "{% macro factor() %}{% if target.name == 'prod' %}2{% else %}1{% endif %}{% endmacro %}",
+            "macro.utils.blank",
+                    "{% macro blank() %}{% if var('blank_is_null', false) %}null{% else %}''{% endif %}{% endmacro %}",
             "macro.shop.fetch", "{% macro fetch(sql) %}{{ run_query(sql)[0][0] }}{% endmacro %}",
             "macro.shop.rate", "{% macro rate() %}{{ fetch('select max(rate) from rates') }}{% endmacro %}",
             "macro.shop.purge",
@@ -80,6 +85,8 @@ class HiddenTrapsTest {
             {{ recent() }};             true
             {{ wanted() }};             true
             {{ as_of() }};              '2026-03-01'
+            {{ batch_day() }};          '2026-03-01'
+            {{ factor() }};             1
             {{ rate() }};               1.1
             '{{ var("run_date") }}';    '2026-03-01'
             '{{ env_var("TODAY") }}';   '2026-03-01'
@@ -88,6 +95,13 @@ class HiddenTrapsTest {
         assertThat(verdict(model -> model.sql(COPY.replace("*", "*, " + jinja + " as extra"))
                         .compiledSql(COMPILED_COPY.replace("*", "*, " + compiled + " as extra"))))
                 .isNotEqualTo(Verdict.SAFE);
+    }
+
+    @Test
+    void aPackagesSettingIsNoTrap() {
+        assertThat(verdict(model -> model.sql(COPY.replace("*", "*, {{ utils.blank() }} as extra"))
+                        .compiledSql(COMPILED_COPY.replace("*", "*, '' as extra"))))
+                .isEqualTo(Verdict.SAFE);
     }
 
     @ParameterizedTest

@@ -8,7 +8,6 @@ import dev.tidemark.plan.bind.Parents;
 import dev.tidemark.plan.file.Edits;
 import dev.tidemark.plan.file.Piece;
 import dev.tidemark.plan.file.SourceMap;
-import dev.tidemark.plan.safety.Doubt;
 import dev.tidemark.plan.safety.Need;
 import dev.tidemark.plan.safety.Needs;
 import dev.tidemark.plan.safety.Reason;
@@ -22,23 +21,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Parses and binds a model, after looking in its file for what the compiled SQL does not show. */
 public final class ModelReader {
     private static final Predicate<String> OF_THE_RUN =
-            mentions("invocation_id|run_started_at|modules\\.datetime|DBT_CLOUD_RUN_ID|thread_id");
-    private static final Predicate<String> QUERIES = mentions(
+            Macros.mentions("invocation_id|run_started_at|modules\\.datetime|DBT_CLOUD_RUN_ID|thread_id");
+    private static final Predicate<String> QUERIES = Macros.mentions(
             "run_query|load_result|get_column_values|get_single_value|get_query_results_as_dict|get_relations_by_pattern");
     private static final Predicate<String> ASKS_IF_INCREMENTAL =
-            mentions("is_incremental|should_full_refresh|FULL_REFRESH");
-    private static final Pattern TIME_VARIABLE = Pattern.compile(
-            "(?i)var\\(\\s*['\"]((?:\\w*_)?(?:date|day|time|timestamp|month|year|week|period|ds|ts|now|today|run|cutoff|as_of)(?:_\\w*)?)['\"]");
-    private static final Predicate<String> SETS_CONFIG = mentions("config(?=\\s*\\()");
-    private static final Predicate<String> OF_THE_INVOCATION = mentions("target|env_var|flags|var");
-    private static final Predicate<String> BRANCHES = mentions("if|elif");
+            Macros.mentions("is_incremental|should_full_refresh|FULL_REFRESH");
+    private static final Predicate<String> SETS_CONFIG = Macros.mentions("config(?=\\s*\\()");
 
     private final Setting setting;
     private final Parents parents;
@@ -50,10 +43,6 @@ public final class ModelReader {
         this.parents = parents;
         macros = new Macros(setting.project());
         hooks = new Hooks(setting, macros);
-    }
-
-    private static Predicate<String> mentions(String words) {
-        return Pattern.compile("\\b(?:" + words + ")\\b").asPredicate();
     }
 
     /** The tags that may do more than name a parent or set the config. */
@@ -85,7 +74,7 @@ public final class ModelReader {
         List<ColumnInfo> expected = wanted.isEmpty()
                 ? model.columns()
                 : Stream.concat(model.columns().stream(), wanted.stream()).toList();
-        Needs jinja = needsOf(model, tags);
+        Needs jinja = Invocation.needsOf(model, tags, macros);
         BoundModel bound =
                 Binder.bind(new Binder.Input(model, sql, query, List.of(), expected, jinja), setting.names(), parents);
         List<Piece> ofTheRun = tags.stream()
@@ -119,25 +108,6 @@ public final class ModelReader {
                     new Site(model.uniqueId(), new Span(offset, Edits.endOfLine(sql, offset))),
                     String.valueOf(e.getMessage()));
         }
-    }
-
-    /** A scheduler may pass a new date on each run, and production may take another branch than was compiled. */
-    private static Needs needsOf(DbtNode model, List<Piece> tags) {
-        Needs needs = Needs.NONE;
-        boolean fileBranches = tags.stream().anyMatch(tag -> BRANCHES.test(tag.body()));
-        for (Piece tag : tags) {
-            Matcher variable = TIME_VARIABLE.matcher(tag.body());
-            // A set statement may carry the value to a branch elsewhere in the file.
-            boolean decides = BRANCHES.test(tag.body()) || (fileBranches && tag.kind() == Piece.Kind.STATEMENT);
-            Need same = Need.assume(Reason.SAME_SQL_EVERY_RUN, model.uniqueId(), List.of(), Doubt.SLIGHT);
-            if (variable.find()) {
-                needs = needs.and(same.because("It reads the variable " + variable.group(1)
-                        + ", which a scheduler may set anew for each run."));
-            } else if (decides && OF_THE_INVOCATION.test(tag.body())) {
-                needs = needs.and(same.because("It branches on a variable, the target or the environment."));
-            }
-        }
-        return needs;
     }
 
     /** Which part of the file became which part of the model's SQL. */
