@@ -3,17 +3,15 @@ package dev.tidemark.history;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import de.siegmar.fastcsv.reader.CsvRecordHandler;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.error.TidemarkException;
+import dev.tidemark.internal.CsvStart;
 import dev.tidemark.internal.InputLimits;
 import dev.tidemark.internal.Phrases;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -21,65 +19,34 @@ import java.util.regex.Pattern;
 
 /** Reads a CSV export as people save it: any usual delimiter, titles above the header, empty rows, joined files. */
 final class CsvExport {
-    private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
-    private static final Pattern LINE = Pattern.compile("[^\r\n]*(\r\n|\r|\n|$)");
+    private static final int COLUMNS_THAT_SHOW_A_HEADER = 3;
     private static final Pattern CLIENT_FOOTER =
             Pattern.compile("(?i)\\(?\\d+ row(s|\\(s\\))?( produced.*|\\))|goodbye!");
 
     private final Path file;
     private final RowHandler rows;
-    private int headerOffset;
-    private int linesAboveHeader;
-    private char delimiter = ',';
+    private final CsvStart start;
     private List<String> header = List.of();
     private long nextLine = 1;
 
-    private CsvExport(Path file, RowHandler rows) {
+    private CsvExport(Path file, RowHandler rows, CsvStart start) {
         this.file = file;
         this.rows = rows;
+        this.start = start;
     }
 
     static void read(Path file, Reader text, String head, RowHandler rows) throws IOException {
-        CsvExport export = new CsvExport(file, rows);
-        export.findHeader(head);
-        export.read(text);
-    }
-
-    private void findHeader(String head) {
-        long mostKnown = 0;
-        Matcher line = LINE.matcher(head);
-        for (int number = 0; mostKnown < 3 && line.find() && line.start() < head.length(); number++) {
-            for (char candidate : DELIMITERS) {
-                long known = Arrays.stream(line.group().split("\\" + candidate, InputLimits.COLUMNS))
-                        .map(ExportFile::columnName)
-                        .filter(rows::knows)
-                        .count();
-                if (known > mostKnown) {
-                    mostKnown = known;
-                    headerOffset = line.start();
-                    linesAboveHeader = number;
-                    delimiter = candidate;
-                }
-            }
-        }
+        CsvStart start = CsvStart.find(
+                head,
+                cells -> cells.map(ExportFile::columnName).filter(rows::knows).count(),
+                COLUMNS_THAT_SHOW_A_HEADER);
+        new CsvExport(file, rows, start).read(text);
     }
 
     private void read(Reader text) throws IOException {
-        if (text.skip(headerOffset) < headerOffset) {
-            throw new IOException("it changed while it was read");
-        }
-        CsvRecordHandler limits = CsvRecordHandler.of(handler -> handler.maxFields(InputLimits.COLUMNS)
-                .maxRecordSize(2 * InputLimits.FIELD_CHARACTERS)
-                .maxFieldSize(InputLimits.FIELD_CHARACTERS));
-        try (CsvReader<CsvRecord> csv = CsvReader.builder()
-                .fieldSeparator(delimiter)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .allowUnclosedQuote(false)
-                .maxBufferSize(InputLimits.FIELD_CHARACTERS)
-                .build(limits, text)) {
+        try (CsvReader<CsvRecord> csv = start.records(text, /* spacesAroundQuotes= */ false)) {
             for (CsvRecord record : csv) {
-                nextLine = record.getStartingLineNumber() + linesAboveHeader;
+                nextLine = record.getStartingLineNumber() + start.linesAbove();
                 take(record.getFields(), nextLine);
             }
         } catch (UncheckedIOException e) {
@@ -95,7 +62,7 @@ final class CsvExport {
         }
         if (header.isEmpty() || isHeaderAgain(cells)) {
             header = cells.stream().map(ExportFile::columnName).toList();
-            rows.header(header, delimiter);
+            rows.header(header, start.delimiter());
             rows.requireFullHeader();
         } else if (cells.size() == header.size()
                 || (cells.size() > header.size() ? isBlank(cells, header.size()) : isBlank(header, cells.size()))) {
@@ -145,7 +112,7 @@ final class CsvExport {
                                 + " a field, or a quote is never closed"
                         : "a quote inside a quoted field is not doubled";
         return new InvalidInputException(
-                file + ", line " + (line.find() ? Long.parseLong(line.group(1)) + linesAboveHeader : nextLine) + ": "
+                file + ", line " + (line.find() ? Long.parseLong(line.group(1)) + start.linesAbove() : nextLine) + ": "
                         + problem + ". " + ExportFile.EXPORT_AGAIN);
     }
 }

@@ -3,9 +3,8 @@ package dev.tidemark.testkit.replay.data;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import de.siegmar.fastcsv.reader.CsvRecordHandler;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.CsvStart;
 import dev.tidemark.internal.InputFiles;
 import dev.tidemark.internal.InputLimits;
 import dev.tidemark.internal.Phrases;
@@ -18,26 +17,20 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's CSV as people save it: any usual delimiter, titles above the header, empty rows, joined files. */
 final class CsvSample {
     private static final int HEAD_BYTES = 60_000;
-    private static final Pattern LINE = Pattern.compile("([^\r\n]*)(\r\n|\r|\n|$)");
     private static final Set<String> NULLS = Set.of("", "null", "NULL", "\\N", "\\\\N");
 
     private final Path file;
     private final List<String> names;
-    private int headerOffset;
-    private int linesAboveHeader;
-    private char delimiter = ',';
+    private CsvStart start = new CsvStart(0, 0, ',');
     private long line;
 
     private CsvSample(Path file, List<String> names) {
@@ -63,44 +56,20 @@ final class CsvSample {
         }
     }
 
-    /** The header is the first line that names the most columns. */
     private void findHeader(String head) {
         Set<String> known = names.stream().map(Sample::plain).collect(Collectors.toSet());
-        List<MatchResult> lines = LINE.matcher(head).results().toList();
-        long most = 0;
-        for (int number = 0; number < lines.size(); number++) {
-            for (char candidate : List.of(',', ';', '\t', '|')) {
-                long named = Arrays.stream(lines.get(number).group(1).split("\\" + candidate, -1))
-                        .map(Sample::plain)
+        start = CsvStart.find(
+                head,
+                cells -> cells.map(Sample::plain)
                         .filter(known::contains)
                         .distinct()
-                        .count();
-                if (named > most) {
-                    most = named;
-                    headerOffset = lines.get(number).start();
-                    linesAboveHeader = number;
-                    delimiter = candidate;
-                }
-            }
-        }
+                        .count(),
+                known.size());
     }
 
     private Sample read(Reader text, int mostRows) throws IOException {
-        if (text.skip(headerOffset) < headerOffset) {
-            throw new IOException("it changed while it was read");
-        }
-        CsvRecordHandler limits = CsvRecordHandler.of(handler -> handler.maxFields(InputLimits.COLUMNS)
-                .maxRecordSize(2 * InputLimits.FIELD_CHARACTERS)
-                .maxFieldSize(InputLimits.FIELD_CHARACTERS));
-        try (CsvReader<CsvRecord> csv = CsvReader.builder()
-                .fieldSeparator(delimiter)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .allowUnclosedQuote(false)
-                .trimWhitespacesAroundQuotes(true)
-                .maxBufferSize(InputLimits.FIELD_CHARACTERS)
-                .build(limits, text)) {
-            return new Sample(file, rows(csv.iterator(), mostRows), delimiter == ';');
+        try (CsvReader<CsvRecord> csv = start.records(text, /* spacesAroundQuotes= */ true)) {
+            return new Sample(file, rows(csv.iterator(), mostRows), start.delimiter() == ';');
         } catch (UncheckedIOException e) {
             throw e.getCause() == null ? new IOException(e) : e.getCause();
         } catch (CsvParseException e) {
@@ -137,7 +106,7 @@ final class CsvSample {
 
     private List<String> next(Iterator<CsvRecord> records) {
         CsvRecord record = records.next();
-        line = record.getStartingLineNumber() + linesAboveHeader;
+        line = record.getStartingLineNumber() + start.linesAbove();
         return record.getFields();
     }
 
