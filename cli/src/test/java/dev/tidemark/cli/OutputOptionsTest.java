@@ -169,7 +169,8 @@ class OutputOptionsTest {
         assertThat(run("--snapshots", folder.toString())).isEqualTo(2);
 
         assertThat(out.toString()).contains("orders");
-        assertThat(err.toString()).contains(damaged + " is damaged");
+        assertThat(err.toString()).contains(damaged + ", line 1", "cut off", "left untouched");
+        assertThat(damaged).hasContent("{");
     }
 
     @ParameterizedTest
