@@ -21,7 +21,7 @@ final class Invocation {
     private static final Predicate<String> OF_THE_INVOCATION = Macros.mentions("target|env_var|flags|var");
     private static final Predicate<String> BRANCHES = Macros.mentions("if|elif");
     private static final Predicate<String> READS_A_TIME = TIME_VARIABLE.asPredicate();
-    private static final Predicate<String> MACRO_BRANCHES = macro -> branches(Piece.split(macro));
+    private static final Predicate<String> MACRO_BRANCHES = Invocation::macroBranches;
 
     private Invocation() {}
 
@@ -47,6 +47,10 @@ final class Invocation {
                     same.because("A macro that it calls branches on a variable, the target or the environment."));
         }
         return needs;
+    }
+
+    private static boolean macroBranches(String macro) {
+        return branches(Piece.split(macro));
     }
 
     private static boolean branches(List<Piece> tags) {
