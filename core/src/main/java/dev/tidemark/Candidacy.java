@@ -13,8 +13,6 @@ import java.util.Optional;
 
 /** Sums up a model's runs, and says whether they make it worth converting. */
 final class Candidacy {
-    private static final int DAYS_IN_MONTH = 30;
-
     private Candidacy() {}
 
     static Optional<RunStats> stats(List<ModelRun> runs, AnalysisOptions options) {
@@ -33,7 +31,7 @@ final class Candidacy {
                 .lastSeen(runs.get(runs.size() - 1).start())
                 .totalBytesScannedGb(bytes / Units.BYTES_PER_GB)
                 .totalExecutionTime(time)
-                .estimatedMonthlyRuns((double) runs.size() * DAYS_IN_MONTH / options.lookbackDays())
+                .estimatedMonthlyRuns(runs.size() * Units.DAYS_PER_MONTH / options.lookbackDays())
                 .build());
     }
 

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Estimates what models cost and what converting them would save. Pure, and safe to share between threads. */
 public final class CostEstimator {
-    private static final double DAYS_A_MONTH = 30;
     private static final double MILLIS_AN_HOUR = 3_600_000;
     private static final double TB = 1L << 40;
 
@@ -29,7 +28,7 @@ public final class CostEstimator {
 
     /** An estimator for the runs of this window, of which a month is 30 days. */
     public static CostEstimator of(Window window, Prices prices) {
-        return new CostEstimator(Growth.days(window.from(), window.to()) / DAYS_A_MONTH, prices, null);
+        return new CostEstimator(Growth.days(window.from(), window.to()) / Units.DAYS_PER_MONTH, prices, null);
     }
 
     /** A copy that names the history's unit and method in its estimates. */
