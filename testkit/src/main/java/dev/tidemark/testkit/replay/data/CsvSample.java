@@ -30,35 +30,29 @@ final class CsvSample {
 
     private final Path file;
     private final List<String> names;
-    private CsvStart start = new CsvStart(0, 0, ',');
+    private final CsvStart start;
     private long line;
 
-    private CsvSample(Path file, List<String> names) {
+    private CsvSample(Path file, List<String> names, CsvStart start) {
         this.file = file;
         this.names = names;
+        this.start = start;
     }
 
     static Sample read(Path file, List<String> names, int mostRows) throws IOException {
-        CsvSample csv = new CsvSample(file, names);
         try (InputStream in = InputFiles.open(file)) {
             Charset encoding = InputFiles.detectEncoding(in);
-            csv.findHeader(new String(InputFiles.peek(in, HEAD_BYTES), encoding));
+            CsvStart start = findHeader(new String(InputFiles.peek(in, HEAD_BYTES), encoding), names);
             // A lenient decoder would make one key of all those that differ only in an accent.
-            return csv.read(new InputStreamReader(in, encoding.newDecoder()), mostRows);
+            return new CsvSample(file, names, start).read(new InputStreamReader(in, encoding.newDecoder()), mostRows);
         } catch (CharacterCodingException e) {
             throw new InvalidInputException(file + " is not UTF-8 or UTF-16 text. Save it as CSV in UTF-8.", e);
-        } catch (CsvParseException e) {
-            // The library's message may quote the input.
-            throw new InvalidInputException(file + ", after line " + csv.line
-                    + ": the file is cut off inside quotes, has a stray quote, or is past the limits of "
-                    + Phrases.count(InputLimits.COLUMNS, "column") + " and "
-                    + Phrases.count(InputLimits.FIELD_CHARACTERS, "character") + " a field. " + Sample.EXPORT_AGAIN);
         }
     }
 
-    private void findHeader(String head) {
+    private static CsvStart findHeader(String head, List<String> names) {
         Set<String> known = names.stream().map(Sample::plain).collect(Collectors.toSet());
-        start = CsvStart.find(
+        return CsvStart.find(
                 head,
                 cells -> cells.map(Sample::plain)
                         .filter(known::contains)
@@ -73,7 +67,14 @@ final class CsvSample {
         } catch (UncheckedIOException e) {
             throw e.getCause() == null ? new IOException(e) : e.getCause();
         } catch (CsvParseException e) {
-            throw e.getCause() instanceof InvalidInputException ours ? ours : e;
+            if (e.getCause() instanceof InvalidInputException ours) {
+                throw ours;
+            }
+            // The library's message may quote the input.
+            throw new InvalidInputException(file + ", after line " + line
+                    + ": the file is cut off inside quotes, has a stray quote, or is past the limits of "
+                    + Phrases.count(InputLimits.COLUMNS, "column") + " and "
+                    + Phrases.count(InputLimits.FIELD_CHARACTERS, "character") + " a field. " + Sample.EXPORT_AGAIN);
         }
     }
 
