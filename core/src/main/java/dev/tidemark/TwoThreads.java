@@ -16,10 +16,16 @@ final class TwoThreads {
 
     /** The results in no particular order. The function must be safe to call from both threads. */
     static <T, R> List<R> map(List<T> items, Function<T, R> function) {
+        List<R> results = items.size() < SHORTEST_WORTH_A_THREAD
+                ? drain(items, function, new AtomicInteger())
+                : share(items, function);
+        // The other thread does not see the caller's interrupt, and may have taken every item that was left.
+        CancelledException.throwIfInterrupted();
+        return results;
+    }
+
+    private static <T, R> List<R> share(List<T> items, Function<T, R> function) {
         AtomicInteger next = new AtomicInteger();
-        if (items.size() < SHORTEST_WORTH_A_THREAD) {
-            return drain(items, function, next);
-        }
         CompletableFuture<List<R>> theirs = CompletableFuture.supplyAsync(() -> drain(items, function, next), work -> {
             Thread thread = new Thread(work, "tidemark-planner");
             thread.setDaemon(true);

@@ -42,4 +42,18 @@ class TwoThreadsTest {
         assertThatThrownBy(() -> TwoThreads.map(items, item -> item)).isInstanceOf(CancelledException.class);
         assertThat(Thread.interrupted()).isTrue();
     }
+
+    @Test
+    void anInterruptCountsEvenWhenNoItemIsLeftToStart() {
+        Thread caller = Thread.currentThread();
+
+        assertThatThrownBy(() -> TwoThreads.map(items, item -> {
+                    if (item == items.size() - 1) {
+                        caller.interrupt();
+                    }
+                    return item;
+                }))
+                .isInstanceOf(CancelledException.class);
+        assertThat(Thread.interrupted()).isTrue();
+    }
 }
