@@ -39,13 +39,12 @@ class HiddenTrapsTest {
             "macro.shop.batch_day", "{% macro batch_day() %}'{{ var('run_date') }}'{% endmacro %}",
             "macro.shop.factor",
                     "{% macro factor() %}{% if target.name == 'prod' %}2{% else %}1{% endif %}{% endmacro %}",
-            "macro.utils.blank",
-                    "{% macro blank() %}{% if var('blank_is_null', false) %}null{% else %}''{% endif %}{% endmacro %}",
             "macro.shop.fetch", "{% macro fetch(sql) %}{{ run_query(sql)[0][0] }}{% endmacro %}",
             "macro.shop.rate", "{% macro rate() %}{{ fetch('select max(rate) from rates') }}{% endmacro %}",
             "macro.shop.purge",
                     "{% macro purge(table) %}delete from {{ table }} where created_at < current_date - 90{% endmacro %}");
 
+    private final Map<String, String> macros = new HashMap<>(MACROS);
     private Warehouse warehouse = Warehouse.SNOWFLAKE;
     private Consumer<ProjectFixture.Builder> others = project -> {};
 
@@ -97,11 +96,23 @@ class HiddenTrapsTest {
                 .isNotEqualTo(Verdict.SAFE);
     }
 
-    @Test
-    void aPackagesSettingIsNoTrap() {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        var('blank_is_null', false)         | SAFE
+        target.type == 'snowflake'          | SAFE
+        target.name == 'prod'               | CONDITIONAL
+        target['schema'] == 'analytics'     | CONDITIONAL
+        env_var('STAGE', 'dev') == 'prod'   | CONDITIONAL
+        flags.WHICH == 'run'                | CONDITIONAL
+        """)
+    void aPackagesBranchIsATrapUnlessItIsOnASettingOrTheWarehouse(String condition, Verdict expected) {
+        macros.put(
+                "macro.utils.blank",
+                "{% macro blank() %}{% if " + condition + " %}null{% else %}''{% endif %}{% endmacro %}");
+
         assertThat(verdict(model -> model.sql(COPY.replace("*", "*, {{ utils.blank() }} as extra"))
                         .compiledSql(COMPILED_COPY.replace("*", "*, '' as extra"))))
-                .isEqualTo(Verdict.SAFE);
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -246,14 +257,14 @@ class HiddenTrapsTest {
     }
 
     /** As in a manifest, the model lists only the macros that it calls itself. */
-    private static DbtProject withMacros(DbtProject project) {
+    private DbtProject withMacros(DbtProject project) {
         DbtNode model = project.select("subject");
         String jinja = model.rawCode().orElseThrow() + model.config().hooks();
-        List<String> called = MACROS.keySet().stream()
+        List<String> called = macros.keySet().stream()
                 .filter(id -> jinja.contains(id.replace("macro.shop.", "{{ ") + "("))
                 .toList();
         Map<String, DbtNode> nodes = new HashMap<>(project.nodes());
         nodes.put(model.uniqueId(), DbtNode.builder().from(model).macros(called).build());
-        return DbtProject.builder().from(project).nodes(nodes).macros(MACROS).build();
+        return DbtProject.builder().from(project).nodes(nodes).macros(macros).build();
     }
 }

@@ -19,9 +19,12 @@ final class Invocation {
     private static final Pattern TIME_VARIABLE = Pattern.compile(
             "(?i)var\\(\\s*['\"]((?:\\w*_)?(?:date|day|time|timestamp|month|year|week|period|ds|ts|now|today|run|cutoff|as_of)(?:_\\w*)?)['\"]");
     private static final Predicate<String> OF_THE_INVOCATION = Macros.mentions("target|env_var|flags|var");
+    // A package's variables are its settings, such as how dbt_utils hashes a NULL, and nearly every model meets one.
+    private static final Predicate<String> OF_THE_ENVIRONMENT = Macros.mentions("target(?!\\.type\\b)|env_var|flags");
     private static final Predicate<String> BRANCHES = Macros.mentions("if|elif");
     private static final Predicate<String> READS_A_TIME = TIME_VARIABLE.asPredicate();
-    private static final Predicate<String> MACRO_BRANCHES = Invocation::macroBranches;
+    private static final Predicate<String> BRANCHES_ON_INVOCATION = macroBranches(OF_THE_INVOCATION);
+    private static final Predicate<String> BRANCHES_ON_ENVIRONMENT = macroBranches(OF_THE_ENVIRONMENT);
 
     private Invocation() {}
 
@@ -38,26 +41,28 @@ final class Invocation {
                         "A macro that it calls reads a dated variable, which a scheduler may set anew for each run."));
             }
         }
-        if (branches(tags)) {
+        if (branches(tags, OF_THE_INVOCATION)) {
             return needs.and(same.because("It branches on a variable, the target or the environment."));
         }
-        // A package's branches are its settings, such as how dbt_utils hashes a NULL, and nearly every model meets one.
-        if (tags.stream().anyMatch(tag -> macros.reachesOwn(tag.body(), MACRO_BRANCHES))) {
+        if (tags.stream()
+                .map(Piece::body)
+                .anyMatch(jinja -> macros.reachesOwn(jinja, BRANCHES_ON_INVOCATION)
+                        || macros.reachesAny(jinja, BRANCHES_ON_ENVIRONMENT))) {
             return needs.and(
                     same.because("A macro that it calls branches on a variable, the target or the environment."));
         }
         return needs;
     }
 
-    private static boolean macroBranches(String macro) {
-        return branches(Piece.split(macro));
+    private static Predicate<String> macroBranches(Predicate<String> on) {
+        return macro -> branches(Piece.split(macro), on);
     }
 
-    private static boolean branches(List<Piece> tags) {
+    private static boolean branches(List<Piece> tags, Predicate<String> on) {
         // A set statement may carry the value to a branch elsewhere.
         return tags.stream().anyMatch(tag -> BRANCHES.test(tag.body()))
                 && tags.stream()
                         .filter(tag -> tag.kind() == Piece.Kind.STATEMENT || BRANCHES.test(tag.body()))
-                        .anyMatch(tag -> OF_THE_INVOCATION.test(tag.body()));
+                        .anyMatch(tag -> on.test(tag.body()));
     }
 }

@@ -53,7 +53,12 @@ final class Macros {
 
     /** Whether the Jinja passes the test, which must be a constant, or a macro that it calls does, however indirectly. */
     boolean reaches(String jinja, Predicate<String> test) {
-        return test.test(jinja) || leadsTo(jinja, test, false);
+        return test.test(jinja) || reachesAny(jinja, test);
+    }
+
+    /** Whether the Jinja leads to a macro that passes the test. */
+    boolean reachesAny(String jinja, Predicate<String> test) {
+        return leadsTo(jinja, test, false);
     }
 
     /** Whether the Jinja leads to a macro that passes the test and is the project's own, not a package's. */
