@@ -5,6 +5,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.tidemark.error.InvalidInputException;
 import dev.tidemark.error.TidemarkException;
+import dev.tidemark.internal.Cells;
 import dev.tidemark.internal.CsvStart;
 import dev.tidemark.internal.InputLimits;
 import dev.tidemark.internal.Phrases;
@@ -37,9 +38,7 @@ final class CsvExport {
 
     static void read(Path file, Reader text, String head, RowHandler rows) throws IOException {
         CsvStart start = CsvStart.find(
-                head,
-                cells -> cells.map(ExportFile::columnName).filter(rows::knows).count(),
-                COLUMNS_THAT_SHOW_A_HEADER);
+                head, cells -> cells.map(Cells::columnName).filter(rows::knows).count(), COLUMNS_THAT_SHOW_A_HEADER);
         new CsvExport(file, rows, start).read(text);
     }
 
@@ -61,7 +60,7 @@ final class CsvExport {
             return;
         }
         if (header.isEmpty() || isHeaderAgain(cells)) {
-            header = cells.stream().map(ExportFile::columnName).toList();
+            header = cells.stream().map(Cells::columnName).toList();
             rows.header(header, start.delimiter());
             rows.requireFullHeader();
         } else if (cells.size() == header.size()
@@ -82,8 +81,8 @@ final class CsvExport {
         String first = cells.get(0);
         return cells.size() > 1
                 && first.length() - header.get(0).length() <= 3
-                && ExportFile.columnName(first).equals(header.get(0))
-                && ExportFile.columnName(cells.get(1)).equals(header.get(1));
+                && Cells.columnName(first).equals(header.get(0))
+                && Cells.columnName(cells.get(1)).equals(header.get(1));
     }
 
     private static boolean isBlank(List<String> cells, int from) {

@@ -1,6 +1,7 @@
 package dev.tidemark.history;
 
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.CsvStart;
 import dev.tidemark.internal.InputFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,14 +9,12 @@ import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Opens an export, and reads it as what its content shows it to be. */
 final class ExportFile {
     static final String EXPORT_AGAIN = "Export the history again; `tidemark export-sql` prints the query.";
 
-    private static final int HEAD_BYTES = 60_000;
     private static final Pattern JSON_START = Pattern.compile("\\s*(\\{\\s*[\"}]|\\[\\s*([{\\]]|$))");
     private static final List<String> BINARY_MARKS = List.of("PK\u0003\u0004", "PAR1");
 
@@ -24,9 +23,9 @@ final class ExportFile {
     static void read(Path file, RowHandler rows) {
         try (InputStream in = InputFiles.open(file)) {
             Charset encoding = InputFiles.detectEncoding(in);
-            byte[] headBytes = InputFiles.peek(in, HEAD_BYTES);
+            byte[] headBytes = InputFiles.peek(in, CsvStart.HEAD_BYTES);
             String head = new String(headBytes, encoding);
-            if (head.isBlank() && headBytes.length < HEAD_BYTES) {
+            if (head.isBlank() && headBytes.length < CsvStart.HEAD_BYTES) {
                 throw new InvalidInputException(file + " is empty. " + EXPORT_AGAIN);
             }
             if (BINARY_MARKS.stream().anyMatch(head::startsWith)) {
@@ -41,15 +40,5 @@ final class ExportFile {
         } catch (IOException e) {
             throw InputFiles.unreadable(file, e, EXPORT_AGAIN);
         }
-    }
-
-    /** A header cell as the layouts spell it: "Query ID " is query_id. */
-    static String columnName(String written) {
-        return written.replace("\uFEFF", "")
-                .replace('\u00A0', ' ')
-                .replace("\"", "")
-                .strip()
-                .toLowerCase(Locale.ROOT)
-                .replace(' ', '_');
     }
 }

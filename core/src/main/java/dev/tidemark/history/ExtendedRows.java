@@ -1,12 +1,12 @@
 package dev.tidemark.history;
 
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Cells;
 import dev.tidemark.spi.QueryRecord;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a file's rows to an extension: in place of the layout if it is marked, and otherwise after it. */
 final class ExtendedRows implements RowHandler {
-    private static final Set<String> NULLS = Set.of("null", "NULL", "\\N", "\\\\N");
-
     private final Path file;
     private final ExportExtension extension;
     private final RowHandler byLayout;
@@ -82,6 +80,6 @@ final class ExtendedRows implements RowHandler {
     private String cell(String column) {
         Integer position = positions.get(column);
         String cell = position == null || position >= cells.size() ? null : cells.get(position);
-        return cell == null || (cell.length() <= 4 && NULLS.contains(cell)) ? "" : cell;
+        return cell == null || (cell.length() <= 4 && Cells.isNull(cell)) ? "" : cell;
     }
 }

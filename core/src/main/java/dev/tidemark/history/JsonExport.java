@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Cells;
 import dev.tidemark.internal.InputLimits;
 import dev.tidemark.internal.Json;
 import dev.tidemark.internal.Phrases;
@@ -99,13 +100,13 @@ final class JsonExport {
                     + ExportFile.EXPORT_AGAIN);
         }
         JsonNode nested = Json.tree(parser, Set.of());
-        if (rows.knows(ExportFile.columnName(name))) {
+        if (rows.knows(Cells.columnName(name))) {
             set(cells, name, Json.write(nested));
             return;
         }
         for (Map.Entry<String, JsonNode> field : nested.properties()) {
             String path = name + "." + field.getKey();
-            if (rows.knows(ExportFile.columnName(path))) {
+            if (rows.knows(Cells.columnName(path))) {
                 set(cells, path, field.getValue().textValue());
             }
         }
@@ -113,7 +114,7 @@ final class JsonExport {
 
     private void set(List<@Nullable String> cells, String written, @Nullable String value) {
         int position = positions.computeIfAbsent(written, first -> {
-            String name = ExportFile.columnName(first);
+            String name = Cells.columnName(first);
             if (!header.contains(name)) {
                 header.add(name);
             }

@@ -2,6 +2,7 @@ package dev.tidemark.history;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Cells;
 import dev.tidemark.internal.InputLimits;
 import dev.tidemark.spi.ExportField;
 import dev.tidemark.spi.ExportLayout;
@@ -214,10 +215,8 @@ final class RawRows implements RowHandler {
         if (cell.length() > 8) {
             return cell.isBlank();
         }
-        return switch (cell.strip()) {
-            case "", "null", "NULL", "Null", "\\N", "\\\\N", "None", "NaN", "nan", "NA", "N/A", "n/a", "#N/A" -> true;
-            default -> false;
-        };
+        String word = cell.strip();
+        return Cells.isNull(word) || Cells.isNullWord(word);
     }
 
     private static String strip(String cell) {

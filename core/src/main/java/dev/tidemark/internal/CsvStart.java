@@ -19,6 +19,9 @@ import java.util.stream.Stream;
  * @param offset the characters before the header
  */
 public record CsvStart(int offset, int linesAbove, char delimiter) {
+    /** How much of a file's start is searched for its header. */
+    public static final int HEAD_BYTES = 60_000;
+
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
     private static final Pattern LINE = Pattern.compile("([^\r\n]*)(?:\r\n|\r|\n|$)");
 

@@ -1,5 +1,6 @@
 package dev.tidemark.live;
 
+import dev.tidemark.internal.Cells;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -44,7 +45,6 @@ record SavedCells(List<String> values) implements Row {
             "last_ms",
             "executions");
 
-    private static final Set<String> NULL_WORDS = Set.of("Null", "None", "NaN", "nan", "NA", "N/A", "n/a", "#N/A");
     private static final Pattern GROUPED =
             Pattern.compile("([1-9]\\d{0,2}([.,'\u2019 \u00A0\u202F])\\d{3}(?:\\2\\d{3}){0,3})(?:[.,]0{1,9})?");
     private static final Pattern DECIMAL = Pattern.compile("\\d{1,15}([.,]\\d{1,20})?([eE]\\+?\\d\\d?)?");
@@ -64,7 +64,7 @@ record SavedCells(List<String> values) implements Row {
         Set<String> nulls = new HashSet<>();
         for (String column : COLUMNS) {
             String cell = saved.text(column).strip();
-            if (!NAMES.contains(column) && NULL_WORDS.contains(cell)) {
+            if (!NAMES.contains(column) && Cells.isNullWord(cell)) {
                 nulls.add(cell);
             }
         }

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Cells;
 import dev.tidemark.internal.CsvStart;
 import dev.tidemark.internal.InputFiles;
 import dev.tidemark.internal.InputLimits;
@@ -25,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table's CSV as people save it: any usual delimiter, titles above the header, empty rows, joined files. */
 final class CsvSample {
-    private static final int HEAD_BYTES = 60_000;
-    private static final Set<String> NULLS = Set.of("", "null", "NULL", "\\N", "\\\\N");
 
     private final Path file;
     private final List<String> names;
@@ -42,7 +41,7 @@ final class CsvSample {
     static Sample read(Path file, List<String> names, int mostRows) throws IOException {
         try (InputStream in = InputFiles.open(file)) {
             Charset encoding = InputFiles.detectEncoding(in);
-            CsvStart start = findHeader(new String(InputFiles.peek(in, HEAD_BYTES), encoding), names);
+            CsvStart start = findHeader(new String(InputFiles.peek(in, CsvStart.HEAD_BYTES), encoding), names);
             // A lenient decoder would make one key of all those that differ only in an accent.
             return new CsvSample(file, names, start).read(new InputStreamReader(in, encoding.newDecoder()), mostRows);
         } catch (CharacterCodingException e) {
@@ -51,10 +50,10 @@ final class CsvSample {
     }
 
     private static CsvStart findHeader(String head, List<String> names) {
-        Set<String> known = names.stream().map(Sample::plain).collect(Collectors.toSet());
+        Set<String> known = names.stream().map(Cells::columnName).collect(Collectors.toSet());
         return CsvStart.find(
                 head,
-                cells -> cells.map(Sample::plain)
+                cells -> cells.map(Cells::columnName)
                         .filter(known::contains)
                         .distinct()
                         .count(),
@@ -98,7 +97,7 @@ final class CsvSample {
             List<@Nullable String> cells = new ArrayList<>();
             for (int at : positions) {
                 String cell = at < 0 ? "" : padded ? fields.get(at).strip() : fields.get(at);
-                cells.add(NULLS.contains(cell) ? null : cell);
+                cells.add(Cells.isNull(cell) ? null : cell);
             }
             rows.add(new Sample.Row("line " + line, cells));
         }
@@ -115,7 +114,7 @@ final class CsvSample {
         return header.size() > 1
                 && fields.size() == header.size()
                 && fields.subList(1, fields.size()).equals(header.subList(1, header.size()))
-                && Sample.plain(fields.get(0)).equals(Sample.plain(header.get(0)));
+                && Cells.columnName(fields.get(0)).equals(Cells.columnName(header.get(0)));
     }
 
     /** The number of fields up to the last one that is not blank. */

@@ -1,10 +1,10 @@
 package dev.tidemark.testkit.replay.data;
 
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Cells;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +20,12 @@ record Sample(Path file, List<Row> rows, boolean mayHaveDecimalCommas) {
 
     /** Where the header has each name, or -1. */
     static List<Integer> positions(Path file, List<String> names, List<String> header) {
-        List<String> plain = header.stream().map(Sample::plain).toList();
+        List<String> plain = header.stream().map(Cells::columnName).toList();
         List<Integer> positions = new ArrayList<>();
         for (String name : names) {
             boolean exact = header.contains(name);
             List<String> written = exact ? header : plain;
-            String sought = exact ? name : plain(name);
+            String sought = exact ? name : Cells.columnName(name);
             if (written.indexOf(sought) != written.lastIndexOf(sought)) {
                 throw new InvalidInputException(file + " has two columns named " + name + ". Remove one.");
             }
@@ -37,14 +37,5 @@ record Sample(Path file, List<Row> rows, boolean mayHaveDecimalCommas) {
                             + names.get(0) + ".");
         }
         return positions;
-    }
-
-    /** A name as it is compared: "Order ID " is order_id. */
-    static String plain(String name) {
-        return name.replaceAll("[\"\uFEFF]", "")
-                .replace('\u00A0', ' ')
-                .strip()
-                .toLowerCase(Locale.ROOT)
-                .replace(' ', '_');
     }
 }

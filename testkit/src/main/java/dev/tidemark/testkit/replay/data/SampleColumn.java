@@ -2,6 +2,7 @@ package dev.tidemark.testkit.replay.data;
 
 import dev.tidemark.dialect.Dialect;
 import dev.tidemark.error.InvalidInputException;
+import dev.tidemark.internal.Cells;
 import dev.tidemark.model.ColumnInfo;
 import dev.tidemark.testkit.replay.sql.DuckDbTranslator;
 import java.math.BigDecimal;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * in one of them. No message shows a value, since these are the rows of a user's own tables.
  */
 final class SampleColumn {
-    private static final Set<String> NULLS =
-            Set.of("", "null", "NULL", "Null", "\\N", "None", "NaN", "nan", "NA", "N/A", "n/a", "#N/A");
     private static final Pattern DECIMAL_TYPE = Pattern.compile("decimal\\((\\d\\d?) , (\\d\\d?)\\)");
     private static final int LONG_DIGITS = 19;
 
@@ -115,7 +113,7 @@ final class SampleColumn {
             String cell =
                     Objects.requireNonNullElse(row.cells().get(position), "").strip();
             Optional<?> value = cell.isEmpty() ? Optional.empty() : reading.apply(cell);
-            if (value.isEmpty() && !NULLS.contains(cell)) {
+            if (value.isEmpty() && !Cells.isNull(cell) && !Cells.isNullWord(cell)) {
                 break;
             }
             values.add(value.orElse(null));
