@@ -20,7 +20,7 @@ final class ExportSqlCommand implements Callable<Integer> {
     private final TableOptions tables = new TableOptions();
 
     @Mixin
-    private final TextOutput output = new TextOutput();
+    private final Destination output = new Destination();
 
     @Override
     public Integer call() {

@@ -43,11 +43,8 @@ final class OutputOptions {
                             + " table.")
     private @Nullable Format format;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write to this file instead of standard output.")
-    private @Nullable Path output;
+    @Mixin
+    private final Destination destination = new Destination();
 
     @Mixin
     private RowOptions rows = new RowOptions();
@@ -78,9 +75,7 @@ final class OutputOptions {
                     "--fail-on new-candidates compares with the last snapshot: use it with analyze --snapshots DIR, or"
                             + " use --fail-on candidates");
         }
-        if (output != null) {
-            new OutputFile(output).check();
-        }
+        destination.check();
         progress = new Progress(err(), TerminalProbe.isInteractive(), System::nanoTime);
     }
 
@@ -97,6 +92,7 @@ final class OutputOptions {
             progress.clear();
         }
         Report shown = rows.selection().apply(report);
+        Path output = destination.file().orElse(null);
         if (output == null) {
             print(shown, writer(view));
         } else {
@@ -168,7 +164,7 @@ final class OutputOptions {
         if (format != null) {
             return format;
         }
-        return output == null ? Format.TABLE : Format.of(output);
+        return destination.file().map(Format::of).orElse(Format.TABLE);
     }
 
     private Terminal terminal() {
@@ -177,11 +173,12 @@ final class OutputOptions {
         if (width != null) {
             return new Terminal(width, colored);
         }
-        return new Terminal(output == null ? TerminalProbe.width(environment) : Terminal.UNLIMITED, colored);
+        return new Terminal(
+                destination.file().isEmpty() ? TerminalProbe.width(environment) : Terminal.UNLIMITED, colored);
     }
 
     private boolean isOnScreen() {
-        return output == null && TerminalProbe.isInteractive();
+        return destination.file().isEmpty() && TerminalProbe.isInteractive();
     }
 
     private PrintWriter err() {

@@ -70,7 +70,7 @@ final class ReplayCommand implements Callable<Integer> {
     private @Nullable ReplayFormat format;
 
     @Mixin
-    private final TextOutput output = new TextOutput();
+    private final Destination output = new Destination();
 
     @Mixin
     private final AnalysisInputs inputs = new AnalysisInputs();

@@ -10,8 +10,8 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Where a command whose result is one text puts it. */
-final class TextOutput {
+/** Where a command puts its result. */
+final class Destination {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
 
